@@ -12,7 +12,7 @@ from ovarian_desktop.refusal import Refusal
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is completely on disk."""
     try:
         # A device or a pipe, such as /dev/stdout, is written to and never replaced.

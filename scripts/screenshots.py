@@ -16,8 +16,9 @@ from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import DOCS
-from ovarian_desktop.storage import access
-from ovarian_desktop.storage.settings import Settings
+from ovarian_desktop.record import access
+from ovarian_desktop.record.case_files import import_cases
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.admin.data_page import DataPage
 from ovarian_desktop.ui.admin.train_page import TrainPage
@@ -29,7 +30,6 @@ from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.table import Table
 from ovarian_desktop.ui.window import Window
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.case_files import import_cases
 
 Part = TypeVar("Part", bound=QWidget)
 SETTINGS = Settings(clinic_name="Example clinic", oncology_centre=False)

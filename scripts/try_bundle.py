@@ -89,7 +89,9 @@ def assess_exam(pc: Workstation) -> float:
 def read_spss(pc: Workstation) -> None:
     """Its reader is compiled, so PyInstaller cannot see what that imports."""
     write = "formats.write_sav(Path(sys.argv[1]), ['age', 'ca125'], [[61, 120]])"
-    script = f"import sys; from pathlib import Path; from tests.tables import formats; {write}"
+    script = (
+        f"import sys; from pathlib import Path; from tests.exchange.tables import formats; {write}"
+    )
     output([str(program("python")), "-c", script, str(pc.folder / "exam.sav")], cwd=ROOT)
     pc.ovarian("assess exam.sav --output from-spss.csv")
 

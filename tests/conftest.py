@@ -31,14 +31,14 @@ def shared():
 @pytest.fixture
 def cheap_passwords(monkeypatch):
     """The cheapest password hash. Each slot records its own cost, so nothing else differs."""
-    monkeypatch.setattr("ovarian_desktop.storage.keys.PASSES", 1)
-    monkeypatch.setattr("ovarian_desktop.storage.keys.MEMORY", 8192)
+    monkeypatch.setattr("ovarian_desktop.record.keys.PASSES", 1)
+    monkeypatch.setattr("ovarian_desktop.record.keys.MEMORY", 8192)
 
 
 @pytest.fixture
 def clinic(cheap_passwords):
     """A new record, with "admin" signed in. The password is "admin password"."""
-    from ovarian_desktop.storage.access import create
+    from ovarian_desktop.record.access import create
 
     with create("admin", "admin password")[0] as signed_in:
         yield signed_in

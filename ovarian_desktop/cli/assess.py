@@ -17,7 +17,7 @@ def assess(
 ) -> None:
     """Give every score and the LS-SVM's risk for each row of a file."""
     from ovarian_desktop.cli.console import progress_bar
-    from ovarian_desktop.workflows.assess_file import assess_file
+    from ovarian_desktop.reports.exam.assess_file import assess_file
 
     with progress_bar() as progress:
         summary = assess_file(file, output, model, sheet, progress)

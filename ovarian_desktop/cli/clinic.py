@@ -12,7 +12,7 @@ from ovarian_desktop.progress import portion
 from ovarian_desktop.refusal import Refusal
 
 if TYPE_CHECKING:
-    from ovarian_desktop.storage.clinic import Clinic
+    from ovarian_desktop.record.clinic import Clinic
 
 app = typer.Typer(help="Work on the clinic's encrypted record.", no_args_is_help=True)
 
@@ -26,7 +26,7 @@ PasswordStdin = Annotated[
 @app.command()
 def init(user: User, password_stdin: PasswordStdin = False) -> None:
     """Create the record and its first administrator, and print the recovery code."""
-    from ovarian_desktop.storage import access
+    from ovarian_desktop.record import access
 
     clinic, code = access.create(user, _secret(password_stdin, "New password", twice=True))
     clinic.close()
@@ -44,10 +44,10 @@ def import_(
     malignant: Malignant = None,
 ) -> None:
     """Add a table's exams. Those that the record already has are passed over."""
-    from ovarian_desktop.storage.backups import back_up_if_due
-    from ovarian_desktop.storage.settings import load_settings
-    from ovarian_desktop.tables.importing import read_cases
-    from ovarian_desktop.workflows.case_files import gaps, import_cases
+    from ovarian_desktop.exchange.tables.importing import read_cases
+    from ovarian_desktop.record.backups import back_up_if_due
+    from ovarian_desktop.record.case_files import gaps, import_cases
+    from ovarian_desktop.record.settings import load_settings
 
     settings = load_settings()
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
@@ -81,7 +81,7 @@ def export(
     names: Annotated[bool, typer.Option("--names", help="Include names and free text.")] = False,
 ) -> None:
     """Write every case to a .csv or .xlsx file, one row for each lesion, without names."""
-    from ovarian_desktop.workflows.case_files import export_cases
+    from ovarian_desktop.record.case_files import export_cases
 
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         rows = export_cases(clinic, file, names=names, progress=progress)
@@ -91,7 +91,7 @@ def export(
 @app.command()
 def backup(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Write an encrypted backup."""
-    from ovarian_desktop.storage.backups import back_up
+    from ovarian_desktop.record.backups import back_up
 
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         back_up(clinic, file, progress)
@@ -101,7 +101,7 @@ def backup(file: Path, user: User, password_stdin: PasswordStdin = False) -> Non
 @app.command()
 def restore(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Restore a backup with a password or the recovery code. A present record is set aside."""
-    from ovarian_desktop.storage import restoring
+    from ovarian_desktop.record import restoring
 
     secret = _secret(password_stdin, "Password or recovery code")
     with progress_bar() as progress:
@@ -114,7 +114,7 @@ def restore(file: Path, user: User, password_stdin: PasswordStdin = False) -> No
 @app.command()
 def recover(user: User, password_stdin: PasswordStdin = False) -> None:
     """Make USER an administrator. Reads the recovery code, and then a new password."""
-    from ovarian_desktop.storage import access
+    from ovarian_desktop.record import access
 
     code = _secret(password_stdin, "Recovery code")
     access.recover(code, user, _secret(password_stdin, "New password", twice=True)).close()
@@ -122,7 +122,7 @@ def recover(user: User, password_stdin: PasswordStdin = False) -> None:
 
 
 def _sign_in(user: str, from_stdin: bool) -> "Clinic":
-    from ovarian_desktop.storage import access
+    from ovarian_desktop.record import access
 
     return access.sign_in(user, _secret(from_stdin, "Password"))
 

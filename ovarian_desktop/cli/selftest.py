@@ -5,7 +5,7 @@ import typer
 
 def selftest() -> None:
     """Replay known cases through every score and shipped model. Exits 1 if any fails."""
-    from ovarian_desktop.workflows.selftest import run_selftest
+    from ovarian_desktop.reports.exam.selftest import run_selftest
 
     checks = run_selftest()
     for check in checks:

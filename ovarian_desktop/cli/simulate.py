@@ -16,7 +16,7 @@ def simulate(
 ) -> None:
     """Write complete exams of simulated patients, with their outcomes."""
     from ovarian_desktop.cohorts import simulation
-    from ovarian_desktop.tables.writing import write_table
+    from ovarian_desktop.exchange.tables.writing import write_table
 
     rows = simulation.simulate(cases, seed, cohort)
     columns = simulation.COLUMNS

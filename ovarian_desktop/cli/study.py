@@ -34,10 +34,10 @@ def study(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same report.")] = 0,
 ) -> None:
     """Run a paper's whole protocol, and write its report."""
-    from ovarian_desktop.workflows.publishing import prepare_folder, write_folder
-    from ovarian_desktop.workflows.studies.binary.study import run_binary_study
-    from ovarian_desktop.workflows.studies.cohort import load_cohort
-    from ovarian_desktop.workflows.studies.multiclass.study import run_multiclass_study
+    from ovarian_desktop.reports.publishing import prepare_folder, write_folder
+    from ovarian_desktop.research.studies.binary.study import run_binary_study
+    from ovarian_desktop.research.studies.cohort import load_cohort
+    from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 
     if data is None and (sheet or outcome or malignant):
         raise typer.BadParameter("--sheet, --outcome and --malignant need --data.")

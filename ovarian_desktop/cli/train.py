@@ -9,7 +9,7 @@ import typer
 
 from ovarian_desktop.cli.console import progress_bar
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.workflows.training.recipe import (
+from ovarian_desktop.research.training.recipe import (
     PRUNED_UP_TO,
     Design,
     Kernel,
@@ -19,7 +19,7 @@ from ovarian_desktop.workflows.training.recipe import (
 )
 
 if TYPE_CHECKING:
-    from ovarian_desktop.tables.importing import Imported
+    from ovarian_desktop.exchange.tables.importing import Imported
 
 _PROBLEMS_SHOWN = 5
 
@@ -73,9 +73,9 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Train a model on your own cases, and validate it on cases that it has not seen."""
-    from ovarian_desktop.workflows.publishing import write_report
-    from ovarian_desktop.workflows.training import files
-    from ovarian_desktop.workflows.training.report import HOLDS_ROWS, overview, tripod_report
+    from ovarian_desktop.reports.publishing import write_report
+    from ovarian_desktop.reports.training.report import HOLDS_ROWS, overview, tripod_report
+    from ovarian_desktop.research.training import files
 
     _require_distinct(file, output, report)
     recipe = Recipe(
@@ -109,9 +109,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure a model on other cases with a known outcome."""
-    from ovarian_desktop.workflows.publishing import write_report
-    from ovarian_desktop.workflows.training import files
-    from ovarian_desktop.workflows.training.external import evaluation_report
+    from ovarian_desktop.reports.publishing import write_report
+    from ovarian_desktop.research.training import files
+    from ovarian_desktop.research.training.external import evaluation_report
 
     _require_distinct(model, file, report)
     cases = files.CaseFile(file, sheet, outcome, malignant, oncology_centre)

@@ -22,7 +22,7 @@ from ovarian_desktop.models.inputs import Array
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import replacing
+from ovarian_desktop.saving import atomic_write
 
 Model = RiskModel | TypeModel
 
@@ -96,7 +96,7 @@ def from_bytes(data: bytes, name: str = "The model file") -> Model:
 
 
 def save_model(model: Model, path: Path) -> None:
-    with replacing(path) as file:
+    with atomic_write(path) as file:
         file.write(to_bytes(model))
 
 

@@ -1,1 +1,1 @@
-"""Figures and documents."""
+"""All wording, templates and figures: results in, text and pictures out."""

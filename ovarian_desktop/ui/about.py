@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ovarian_desktop import __version__
 from ovarian_desktop.locations import data_folder
+from ovarian_desktop.reports.exam.selftest import Check, run_selftest
 from ovarian_desktop.ui.widgets.messages import PRODUCT
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.table import Table
 from ovarian_desktop.ui.widgets.text import Notice, button
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.selftest import Check, run_selftest
 
 
 def about_text() -> str:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def open_window() -> "Window":
     """Settings that cannot be used must not stop a clinic: it goes on with the defaults."""
-    from ovarian_desktop.storage.settings import load_settings
+    from ovarian_desktop.record.settings import load_settings
     from ovarian_desktop.ui.session import Session
     from ovarian_desktop.ui.window import Window
 

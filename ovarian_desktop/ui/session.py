@@ -4,14 +4,14 @@ from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
 
+from ovarian_desktop.assessment.assess import Assessment, assess_exam
+from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.reports.exam_report import ExamReport
-from ovarian_desktop.storage.settings import Settings
-from ovarian_desktop.workflows.assess import Assessment, assess_exam
-from ovarian_desktop.workflows.reporting import exam_report
-from ovarian_desktop.workflows.results import Models, demonstration_models
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.reports.exam.page import ExamReport
+from ovarian_desktop.reports.exam.report import exam_report
 
 
 class Session(QObject):

@@ -13,8 +13,8 @@ from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.shipped import RISK_MODELS
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage.settings import Settings
 from ovarian_desktop.ui.exam.question import Answer
 from ovarian_desktop.ui.exam.question_row import QuestionRow
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling

@@ -8,8 +8,9 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QTabWidget, QWidget
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.reports.exam_report import as_plain_text
-from ovarian_desktop.storage.settings import Settings
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.reports.exam.page import as_plain_text
+from ovarian_desktop.reports.exam.report import omissions
 from ovarian_desktop.ui import menus
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.exam.screen import ExamScreen
@@ -18,7 +19,6 @@ from ovarian_desktop.ui.widgets.messages import PRODUCT, showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import button
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.reporting import omissions
 
 SIZE = QSize(1366, 700)
 """What a screen of 1366×768 leaves beside the title bar and the task bar."""
@@ -126,7 +126,7 @@ class Window(QMainWindow):
             self.desk.close()
 
     def _save_settings(self, settings: Settings) -> None:
-        from ovarian_desktop.workflows.clinic import change_settings
+        from ovarian_desktop.record.saving import change_settings
 
         change_settings(settings, self.desk.clinic)
         self.session.use_settings(settings)

@@ -8,17 +8,17 @@ from unittest import mock
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import data_folder
-from ovarian_desktop.storage import access, backups, erasure, keys, search
-from ovarian_desktop.storage.restoring import restore
-from ovarian_desktop.storage.search import Waiting
-from ovarian_desktop.storage.settings import Settings
-from ovarian_desktop.workflows.case_files import export_cases, import_cases
-from ovarian_desktop.workflows.clinic import doubt_before_saving, save_exam
-from ovarian_desktop.workflows.monitoring.report import monitoring_report
+from ovarian_desktop.record import access, backups, erasure, keys, search
+from ovarian_desktop.record.case_files import export_cases, import_cases
+from ovarian_desktop.record.restoring import restore
+from ovarian_desktop.record.saving import doubt_before_saving, save_exam
+from ovarian_desktop.record.search import Waiting
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.reports.monitoring import monitoring_report
 from tests.benchmarks.harness import Row, seconds
 from tests.made_up import answers, assessed
-from tests.storage.examples import ADMIN
-from tests.storage.killing import kill_during_saves
+from tests.record.examples import ADMIN
+from tests.record.killing import kill_during_saves
 
 KILLS = 200
 INSTANT = 0.1

@@ -11,12 +11,12 @@ from ovarian_desktop.evaluation.calibration import calibration
 from ovarian_desktop.evaluation.discrimination import auc
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.progress import silent
+from ovarian_desktop.research.training.cases import Source, assemble
+from ovarian_desktop.research.training.fitting import fit_recipe
+from ovarian_desktop.research.training.inputs import columns_of, default_inputs
+from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.scoring import filled_risks
 from ovarian_desktop.scores.adnex import adnex
-from ovarian_desktop.workflows.training.cases import Source, assemble
-from ovarian_desktop.workflows.training.fitting import fit_recipe
-from ovarian_desktop.workflows.training.inputs import columns_of, default_inputs
-from ovarian_desktop.workflows.training.recipe import Recipe
-from ovarian_desktop.workflows.training.scoring import filled_risks
 from tests.benchmarks.harness import Row
 
 SIZES, SAMPLES = (100, 265, 1000), 20

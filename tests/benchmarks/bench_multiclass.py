@@ -20,9 +20,9 @@ from ovarian_desktop.learning.coupling import couple
 from ovarian_desktop.learning.multiclass import METHODS, fit_multiclass
 from ovarian_desktop.learning.rank_one import backward_rank_one, forward_rank_one
 from ovarian_desktop.learning.relevance import rank_by_relevance
-from ovarian_desktop.workflows.publishing import prepare_folder, write_folder
-from ovarian_desktop.workflows.studies.cohort import load_cohort
-from ovarian_desktop.workflows.studies.multiclass.study import run_multiclass_study
+from ovarian_desktop.reports.publishing import prepare_folder, write_folder
+from ovarian_desktop.research.studies.cohort import load_cohort
+from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 from tests.benchmarks.harness import Row, seconds
 from tests.conftest import SHARED
 

@@ -8,10 +8,10 @@ from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.exam.variables import SYMBOLS, matrix
-from ovarian_desktop.tables.importing import read_cases, read_exams
-from ovarian_desktop.tables.writing import write_table
+from ovarian_desktop.exchange.tables.importing import read_cases, read_exams
+from ovarian_desktop.exchange.tables.writing import write_table
 from tests.benchmarks.harness import Row, seconds
-from tests.tables.formats import write_ods, write_sav
+from tests.exchange.tables.formats import write_ods, write_sav
 
 USUAL = 1_000
 

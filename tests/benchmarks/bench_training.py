@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.locations import data_folder
-from ovarian_desktop.storage import access
-from ovarian_desktop.storage.settings import Settings
+from ovarian_desktop.record import access
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window

@@ -11,18 +11,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from ovarian_desktop.assessment.reasons import reasons
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.variables import CA125, MODEL1
 from ovarian_desktop.models.fitting import fit_risk_model, with_companion
-from ovarian_desktop.storage.settings import Settings
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.exam.examples import examples
 from ovarian_desktop.ui.report.pages import as_pdf
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
-from ovarian_desktop.workflows.reasons import reasons
-from ovarian_desktop.workflows.reporting import exam_report
 from tests.benchmarks.harness import Row, seconds
 
 _BARE = """

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from ovarian_desktop.cli import app
 from ovarian_desktop.cohorts.simulation import simulate
-from ovarian_desktop.tables.importing import read_cases
+from ovarian_desktop.exchange.tables.importing import read_cases
 
 
 def write(path, *options):

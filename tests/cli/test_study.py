@@ -4,9 +4,9 @@ from typer.testing import CliRunner
 
 from ovarian_desktop.cli import app
 from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.tables.writing import write_table
-from ovarian_desktop.workflows.studies.binary import study
+from ovarian_desktop.research.studies.binary import study
 
 ovarian = partial(CliRunner().invoke, app)
 

@@ -11,7 +11,7 @@ from ovarian_desktop.models.shipped import (
     shipped_risk_model,
     shipped_type_model,
 )
-from ovarian_desktop.workflows.demonstration import write_demonstration_models
+from ovarian_desktop.research.demonstration import write_demonstration_models
 from tests.made_up import CANCER, answers, lesion, valid_answers
 
 

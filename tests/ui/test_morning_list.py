@@ -3,9 +3,9 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
-from ovarian_desktop.storage.access import sign_in
+from ovarian_desktop.record.access import sign_in
+from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui.report.pages import as_pdf
-from ovarian_desktop.workflows.reporting import exam_report
 from tests.ui.user import opened, press, retype, seen
 
 REFER = "Refer to a gynaecological oncology centre"

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import QApplication, QDialog, QHeaderView, QMessageBox, QWidget
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.storage.settings import settings_file
+from ovarian_desktop.record.settings import settings_file
 from ovarian_desktop.ui import faults
 from ovarian_desktop.ui.about import SelfTestDialog
 from ovarian_desktop.ui.app import open_window

@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.research.training.cases import Source
 from ovarian_desktop.ui.admin.import_preview import ImportPreview
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
 from ovarian_desktop.ui.widgets.text import button, label, tooltip
-from ovarian_desktop.workflows.training.cases import Source
 
 _CENTRES = {
     None: "Not stated",

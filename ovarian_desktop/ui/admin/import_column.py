@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QPushButton, 
 
 from ovarian_desktop.exam.declaration import Kind
 from ovarian_desktop.exam.parsing import UNITS
-from ovarian_desktop.tables.coding import IGNORED, OWN, Coding, Question
-from ovarian_desktop.tables.headers import TARGETS
-from ovarian_desktop.tables.mapping import SIMULATED, MappedColumn, is_locked
+from ovarian_desktop.exchange.tables.coding import IGNORED, OWN, Coding, Question
+from ovarian_desktop.exchange.tables.headers import TARGETS
+from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_locked
 from ovarian_desktop.ui.admin.import_wording import VALUE_HEADINGS, value_rows
 from ovarian_desktop.ui.widgets.panels import Card
 from ovarian_desktop.ui.widgets.table import Table

@@ -10,14 +10,14 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QStackedLayout, QTabWidget, QWidget
 
+from ovarian_desktop.exchange.tables import layout
+from ovarian_desktop.exchange.tables.coding import Coding, Corrections, corrected
+from ovarian_desktop.exchange.tables.files import SUFFIXES, read_tables, rivals
+from ovarian_desktop.exchange.tables.importing import Imported, import_table
+from ovarian_desktop.exchange.tables.mapping import map_columns
+from ovarian_desktop.exchange.tables.remembered import recall, remember
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.tables import layout
-from ovarian_desktop.tables.coding import Coding, Corrections, corrected
-from ovarian_desktop.tables.files import SUFFIXES, read_tables, rivals
-from ovarian_desktop.tables.importing import Imported, import_table
-from ovarian_desktop.tables.mapping import map_columns
-from ovarian_desktop.tables.remembered import recall, remember
 from ovarian_desktop.ui.admin.import_column import ColumnEditor
 from ovarian_desktop.ui.admin.import_wording import COLUMN_HEADINGS, column_row, counted
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column, row

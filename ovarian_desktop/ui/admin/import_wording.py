@@ -5,7 +5,7 @@ from itertools import islice
 
 from ovarian_desktop.exam.declaration import Kind
 from ovarian_desktop.exam.parsing import Unreadable, as_text
-from ovarian_desktop.tables.mapping import MappedColumn
+from ovarian_desktop.exchange.tables.mapping import MappedColumn
 
 COLUMN_HEADINGS = ("Column", "Read as", "State", "Coding", "First values")
 VALUE_HEADINGS = ("In the file", "Rows", "Read as")

@@ -6,16 +6,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.models.file import SUFFIX
-from ovarian_desktop.storage import local_models
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.local_models import LocalModel
+from ovarian_desktop.record import local_models
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.local_models import LocalModel
+from ovarian_desktop.reports.training.report import HOLDS_ROWS
 from ovarian_desktop.ui.clinic.wording import moment
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
 from ovarian_desktop.ui.widgets.table import Table
 from ovarian_desktop.ui.widgets.text import Notice, button, label
-from ovarian_desktop.workflows.training.report import HOLDS_ROWS
 
 Change = Callable[[Callable[[], object], str], None]
 """Does work on the record in the background, and then says this, and which models are in use."""

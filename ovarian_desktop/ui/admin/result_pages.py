@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ovarian_desktop.reports.document import Document
+from ovarian_desktop.reports.training.report import top_line_sentence
+from ovarian_desktop.research.training.candidate import CANDIDATE, COMPANION, Candidate, Part
+from ovarian_desktop.research.training.comparison import ADNEX, WORSE
+from ovarian_desktop.research.training.exploration import Exploration
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import Notice, button, label
-from ovarian_desktop.workflows.training.candidate import CANDIDATE, COMPANION, Candidate, Part
-from ovarian_desktop.workflows.training.comparison import ADNEX, WORSE
-from ovarian_desktop.workflows.training.exploration import Exploration
-from ovarian_desktop.workflows.training.report import top_line_sentence
 
 Action = Callable[[], object]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ovarian_desktop.storage.folders import record_exists
+from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import EmptyState

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ovarian_desktop.research.training.exploration import Exploration
+from ovarian_desktop.research.training.inputs import Column, default_inputs
+from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import button, label
-from ovarian_desktop.workflows.training.exploration import Exploration
-from ovarian_desktop.workflows.training.inputs import Column, default_inputs
-from ovarian_desktop.workflows.training.recipe import Recipe
 
 _STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 _MODELS = {

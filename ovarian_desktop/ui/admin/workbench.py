@@ -8,9 +8,17 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabWidget, QWidget
 
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.progress import Progress
+from ovarian_desktop.record import local_models
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.models_in_use import models_in_use
 from ovarian_desktop.reports.document import Document
-from ovarian_desktop.storage import local_models
-from ovarian_desktop.storage.clinic import Clinic
+from ovarian_desktop.reports.publishing import write_report
+from ovarian_desktop.reports.training.report import comparison, consequences, tripod_report
+from ovarian_desktop.research.training import activation
+from ovarian_desktop.research.training.candidate import Candidate
+from ovarian_desktop.research.training.cases import Cases
+from ovarian_desktop.research.training.exploration import Exploration, explore
+from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.ui.admin.data_page import Chosen, DataPage
 from ovarian_desktop.ui.admin.models_page import ModelsPage, where_to_export
 from ovarian_desktop.ui.admin.result_pages import ActivatePage, ComparePage, ExplorePage
@@ -22,14 +30,6 @@ from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column
 from ovarian_desktop.ui.widgets.text import Notice, button
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.publishing import write_report
-from ovarian_desktop.workflows.training import activation
-from ovarian_desktop.workflows.training.candidate import Candidate
-from ovarian_desktop.workflows.training.cases import Cases
-from ovarian_desktop.workflows.training.exploration import Exploration, explore
-from ovarian_desktop.workflows.training.in_use import models_in_use
-from ovarian_desktop.workflows.training.recipe import Recipe
-from ovarian_desktop.workflows.training.report import comparison, consequences, tripod_report
 
 Result = TypeVar("Result")
 

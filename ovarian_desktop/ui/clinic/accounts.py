@@ -10,19 +10,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLayout, QWidget
 
 from ovarian_desktop.progress import Progress
+from ovarian_desktop.record import access, backups, transfer, users
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.keys import SHORTEST_PASSWORD
+from ovarian_desktop.record.models_in_use import models_in_use
+from ovarian_desktop.record.restoring import restore
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage import access, backups, transfer, users
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.folders import record_exists
-from ovarian_desktop.storage.keys import SHORTEST_PASSWORD
-from ovarian_desktop.storage.restoring import restore
-from ovarian_desktop.storage.settings import Settings
 from ovarian_desktop.ui.clinic.forms import WIDTH, Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line, secret
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.text import button, label
-from ovarian_desktop.workflows.training.in_use import models_in_use
 
 SignedIn = Callable[[Clinic], object]
 BACKUP_FILES = f"Backups (*{backups.SUFFIX})"

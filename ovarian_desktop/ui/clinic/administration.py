@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QTabWidget, QWidget
 
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.storage import backups, users
-from ovarian_desktop.storage.clinic import AuditEntry, Clinic, Role
+from ovarian_desktop.record import backups, users
+from ovarian_desktop.record.clinic import AuditEntry, Clinic, Role
 from ovarian_desktop.ui.clinic.accounts import BACKUP_FILES, RecoveryCode, confirmed, new_password
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.forms import FormDialog

@@ -4,23 +4,23 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.progress import Progress
+from ovarian_desktop.record import cases, erasure, histology
+from ovarian_desktop.record.cases import Version
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.erasure import Traces
+from ovarian_desktop.record.histology import OUTCOMES, Histology
+from ovarian_desktop.record.patients import key_of_id
+from ovarian_desktop.record.saving import add_ca125
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage import cases, erasure, histology
-from ovarian_desktop.storage.cases import Version
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.erasure import Traces
-from ovarian_desktop.storage.histology import OUTCOMES, Histology
-from ovarian_desktop.storage.patients import key_of_id
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.forms import Control, FormDialog
 from ovarian_desktop.ui.clinic.wording import lesion_names, patient, sentences
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.messages import showing_refusals, tell, warn
-from ovarian_desktop.workflows.assess import Assessment
-from ovarian_desktop.workflows.clinic import add_ca125
 
 _MOST_COPIES_LISTED = 6
 

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy, QStackedWidget, QTabWidget
 
+from ovarian_desktop.record import cases, histology, search
+from ovarian_desktop.record.cases import Version
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.histology import Histology
+from ovarian_desktop.record.search import Listed
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage import cases, histology, search
-from ovarian_desktop.storage.cases import Version
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.histology import Histology
-from ovarian_desktop.storage.search import Listed
 from ovarian_desktop.ui.clinic import case_dialogs, wording
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.widgets.panels import Card, row

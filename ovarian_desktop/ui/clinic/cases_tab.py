@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QTabBar, QWidget
 
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.storage import search
-from ovarian_desktop.storage.cases import NOT_OPERATED
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.search import Listed, Waiting
+from ovarian_desktop.record import search
+from ovarian_desktop.record.cases import NOT_OPERATED
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.search import Listed, Waiting
 from ovarian_desktop.ui.clinic.case_panel import CasePanel
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.transfer_dialogs import ImportDialog, export_to_file

@@ -14,19 +14,19 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage.folders import record_exists
-from ovarian_desktop.storage.settings import load_settings
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.status import Status
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import ask, showing_refusals, warn
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.results import demonstration_models
 
 if TYPE_CHECKING:
-    from ovarian_desktop.storage.clinic import Clinic
+    from ovarian_desktop.record.clinic import Clinic
     from ovarian_desktop.ui.clinic.lock import IdleWatch, LockScreen
 
 _BACKUP_CHECK_MS = 5 * 60 * 1000
@@ -171,7 +171,7 @@ class ClinicDesk(QObject):
         return answer == "Discard" or not self.open_exam.unsaved
 
     def back_up(self) -> None:
-        from ovarian_desktop.storage.backups import back_up_if_due
+        from ovarian_desktop.record.backups import back_up_if_due
 
         if clinic := self.clinic:
             self.backup_worker.start(
@@ -237,7 +237,7 @@ class ClinicDesk(QObject):
     def _use_models(self) -> None:
         models = demonstration_models(self.session.settings.demonstration_model)
         if self.clinic:
-            from ovarian_desktop.workflows.training.in_use import models_in_use
+            from ovarian_desktop.record.models_in_use import models_in_use
 
             try:
                 models = models_in_use(self.clinic, self.session.settings)
@@ -277,7 +277,7 @@ class ClinicDesk(QObject):
 
 
 def _back_up_and_close(clinic: Clinic) -> None:
-    from ovarian_desktop.storage.backups import back_up_if_due
+    from ovarian_desktop.record.backups import back_up_if_due
 
     with clinic, suppress(Refusal):  # the next sign-in tries again, and shows the cause
         back_up_if_due(clinic, leaving=True)

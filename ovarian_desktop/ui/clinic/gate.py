@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.storage.folders import record_exists
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button

@@ -9,7 +9,7 @@ from PySide6.QtGui import QWindow
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 from shiboken6 import isValid
 
-from ovarian_desktop.storage.clinic import Clinic
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.ui.clinic import accounts
 from ovarian_desktop.ui.clinic.forms import WIDTH, Form
 from ovarian_desktop.ui.widgets.panels import Card, column, row

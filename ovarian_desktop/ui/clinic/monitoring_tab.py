@@ -7,8 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from ovarian_desktop.progress import Progress
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.document import Document
-from ovarian_desktop.storage.clinic import Clinic
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.forms import FormDialog
 from ovarian_desktop.ui.widgets.document_view import DocumentView
@@ -64,7 +64,7 @@ class MonitoringTab(QWidget):
         clinic, with_imported = self._clinic, self.with_imported.isChecked()
 
         def work(progress: Progress) -> Document | None:
-            from ovarian_desktop.workflows.monitoring.report import monitoring_report
+            from ovarian_desktop.reports.monitoring import monitoring_report
 
             return monitoring_report(clinic, with_imported=with_imported, progress=progress)
 
@@ -83,7 +83,7 @@ class MonitoringTab(QWidget):
 
 
 def _save_report(window: QWidget, report: Document, clinic: Clinic) -> None:
-    from ovarian_desktop.workflows.monitoring.report import export_report
+    from ovarian_desktop.reports.monitoring import export_report
 
     name = f"monitoring-{date.today()}.html"
     if path := where_to_save(window, "Save the report", name, "Web page (*.html)"):

@@ -1,21 +1,21 @@
 """Saving the exam on the screen, and taking up one that was left unfinished."""
 
-from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage import cases, drafts
-from ovarian_desktop.storage.cases import CaseVersion
-from ovarian_desktop.storage.clinic import Clinic
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import FormDialog
-from ovarian_desktop.ui.clinic.wording import moment, patient
-from ovarian_desktop.ui.widgets.inputs import line
-from ovarian_desktop.ui.widgets.messages import ask, showing_refusals
-from ovarian_desktop.workflows.clinic import (
+from ovarian_desktop.record import cases, drafts
+from ovarian_desktop.record.cases import CaseVersion
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.saving import (
     doubt_before_saving,
     is_another_exam,
     issued_with,
     require_identity,
     save_exam,
 )
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.clinic.forms import FormDialog
+from ovarian_desktop.ui.clinic.wording import moment, patient
+from ovarian_desktop.ui.widgets.inputs import line
+from ovarian_desktop.ui.widgets.messages import ask, showing_refusals
 
 _AS_NEW, _CORRECT = "Save as a new exam", "Correct the saved exam"
 

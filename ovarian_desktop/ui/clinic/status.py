@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage.folders import record_exists
 from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.messages import warn
 from ovarian_desktop.ui.widgets.panels import row
@@ -73,7 +73,7 @@ class Status(QWidget):
     def _look_up(self) -> None:
         scans = unfinished = 0
         if clinic := self._desk.clinic:
-            from ovarian_desktop.storage import drafts, search
+            from ovarian_desktop.record import drafts, search
 
             here = self._desk.open_exam
             with suppress(Refusal):  # these are hints; a fault shows in the draft or the save

@@ -6,10 +6,10 @@ from typing import Any
 
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.record.cases import Version
+from ovarian_desktop.record.histology import OUTCOMES, Histology
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.rmi import VERSIONS
-from ovarian_desktop.storage.cases import Version
-from ovarian_desktop.storage.histology import OUTCOMES, Histology
 
 Row = tuple[str, ...]
 _NONE = "–"

@@ -7,8 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QTextBrowser, QWidget
 
-from ovarian_desktop.reports.exam_report import ExamReport, as_html, as_plain_text
-from ovarian_desktop.saving import replacing
+from ovarian_desktop.reports.exam.page import ExamReport, as_html, as_plain_text
+from ovarian_desktop.reports.exam.report import omissions
+from ovarian_desktop.saving import atomic_write
 from ovarian_desktop.ui.report.pages import PAPERS, as_pdf, page_layout, print_report, usual_paper
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import restyle
@@ -16,7 +17,6 @@ from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import Notice, button
-from ovarian_desktop.workflows.reporting import omissions
 
 
 class ReportDialog(QDialog):
@@ -65,7 +65,7 @@ class ReportDialog(QDialog):
         if chosen := where_to_save(self, "Save the report", f"{name}.pdf", "PDF (*.pdf)"):
             self.notice.say("")
             with showing_refusals(self):
-                with replacing(chosen) as file:
+                with atomic_write(chosen) as file:
                     file.write(as_pdf(self.report(), self.paper.currentText()))
                 self.notice.say(f"Saved as {chosen}.", "good")
 

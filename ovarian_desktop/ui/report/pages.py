@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.exam_report import SIDE_BY_SIDE, TITLE, ExamReport, as_html
+from ovarian_desktop.reports.exam.page import SIDE_BY_SIDE, TITLE, ExamReport, as_html
 from ovarian_desktop.ui.theme import font
 from ovarian_desktop.ui.widgets.messages import PRODUCT
 

@@ -1,1 +1,1 @@
-"""The results pane. It only shows: every number and sentence comes from `workflows`."""
+"""The results pane. It only shows: every number and sentence comes from below."""

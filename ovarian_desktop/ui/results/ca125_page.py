@@ -4,12 +4,12 @@ import math
 
 from PySide6.QtCore import QRectF, Qt
 
+from ovarian_desktop.assessment.ca125 import CURVE, Curves, ca125_curves
 from ovarian_desktop.scores.bands import REFERRAL_RISK, percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours
 from ovarian_desktop.ui.widgets.picture import CENTRE, DASHED, RIGHT, SOLID, Canvas, Picture
-from ovarian_desktop.workflows.ca125 import CURVE, Curves, ca125_curves
 
 _RISK_TICKS = (0.01, REFERRAL_RISK, 0.5, 0.9)
 _CA125_TICKS = (10, 35, 100, 300, 1000, 3000)

@@ -4,9 +4,9 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.assessment.results import Models
+from ovarian_desktop.reports.exam.facts import all_facts
 from ovarian_desktop.ui.widgets.reader import Reader
-from ovarian_desktop.workflows.facts import all_facts
-from ovarian_desktop.workflows.results import Models
 
 
 class FactsDialog(Reader):

@@ -4,12 +4,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.assessment.reasons import natural_frequency
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.picture import Canvas, Picture
 from ovarian_desktop.ui.widgets.text import label, note, say
-from ovarian_desktop.workflows.reasons import natural_frequency
 
 _COLUMNS, _ROWS = 20, 5
 _DRESS = ((-0.1, 0.34), (0.1, 0.34), (0.27, 0.86), (-0.27, 0.86))

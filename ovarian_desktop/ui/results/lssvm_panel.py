@@ -3,19 +3,19 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
+from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.models.card import Card as ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
+from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.ui.results.risk_scale import RiskScalePicture
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font, restyle
 from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.picture import Canvas, Picture
 from ovarian_desktop.ui.widgets.text import label, note, say, tooltip
-from ovarian_desktop.workflows.advice import may_guide_care
-from ovarian_desktop.workflows.model_wording import beyond_training, risk_wording, type_shares
 
 _GAP = 8
 _ROOMY = 420

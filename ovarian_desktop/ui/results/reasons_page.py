@@ -3,14 +3,14 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
+from ovarian_desktop.assessment.reasons import Reasons, reasons
 from ovarian_desktop.models.risk import Risk
+from ovarian_desktop.reports.exam.model_wording import risk_wording
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font
 from ovarian_desktop.ui.widgets.picture import LEFT, RIGHT, Canvas, Picture
-from ovarian_desktop.workflows.model_wording import risk_wording
-from ovarian_desktop.workflows.reasons import Reasons, reasons
 
 _FIGURE = 44
 

@@ -7,12 +7,12 @@ from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.reports.exam.score_table import ScoreRow, rmi_rows, score_rows
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.picture import CENTRE, LEFT, Canvas
 from ovarian_desktop.ui.widgets.text import note, say, tooltip
-from ovarian_desktop.workflows.score_table import ScoreRow, rmi_rows, score_rows
 
 _NAME, _VALUE, _MARK, _ARROW = 106, 94, 46, 16
 _WRAPPED = LEFT | Qt.TextFlag.TextWordWrap

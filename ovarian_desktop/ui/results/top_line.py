@@ -3,7 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from ovarian_desktop.assessment.advice import Advice
+from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.assessment.ca125 import pending_ca125
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.reports.exam.report import made_up
 from ovarian_desktop.scores.bands import Band, percent
 from ovarian_desktop.ui.results.later import after_a_pause
 from ovarian_desktop.ui.session import Session
@@ -11,10 +15,6 @@ from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import label, note, say
 from ovarian_desktop.ui.worker import Worker
-from ovarian_desktop.workflows.advice import Advice
-from ovarian_desktop.workflows.assess import Assessment
-from ovarian_desktop.workflows.ca125 import pending_ca125
-from ovarian_desktop.workflows.reporting import made_up
 
 _TONES: dict[int, Tone] = {
     Band.ALMOST_CERTAINLY_BENIGN: "good",

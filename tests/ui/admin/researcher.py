@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.cohorts.simulation import simulate
-from ovarian_desktop.tables.writing import write_table
+from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.ui.admin.tab import AdminTab
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.worker import Worker

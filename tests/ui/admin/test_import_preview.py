@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from ovarian_desktop.tables.importing import read_cases
-from ovarian_desktop.tables.writing import write_table
+from ovarian_desktop.exchange.tables.importing import read_cases
+from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.ui.admin.import_preview import ImportPreview
-from tests.tables.formats import write_xlsx
+from tests.exchange.tables.formats import write_xlsx
 
 HEADER = ["Age", "Menopause", "Lesion (cm)", "TYPE"]
 ROWS = [[61, 2, 8.2, 0], [], [410, 1, 4, 1], [35, 1, 5, 1]]

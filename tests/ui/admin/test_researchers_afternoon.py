@@ -4,9 +4,9 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QFileDialog
 
+from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import Needs
-from ovarian_desktop.workflows.advice import may_guide_care
 from tests.made_up import CANCER, answers
 from tests.ui.admin.researcher import Researcher
 from tests.ui.user import fill, retype, seen

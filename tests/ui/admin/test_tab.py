@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.models.file import load_model
-from ovarian_desktop.storage import access, users
-from ovarian_desktop.storage.clinic import Role
+from ovarian_desktop.record import access, users
+from ovarian_desktop.record.case_files import import_cases
+from ovarian_desktop.record.clinic import Role
 from ovarian_desktop.ui.admin import models_page
-from ovarian_desktop.workflows.case_files import import_cases
 from tests.ui.admin.researcher import Researcher, write_cases
 from tests.ui.user import click, seen
 

@@ -2,12 +2,12 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
 
-from ovarian_desktop.storage.settings import Settings
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui.clinic.gate import Gate
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
 from ovarian_desktop.ui.worker import Worker
-from tests.storage.examples import ADMIN
+from tests.record.examples import ADMIN
 from tests.ui.user import press
 
 

@@ -6,11 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.storage import access, backups, drafts, search
-from ovarian_desktop.storage.restoring import restore
+from ovarian_desktop.record import access, backups, drafts, search
+from ovarian_desktop.record.restoring import restore
 from ovarian_desktop.ui.clinic import lock
 from ovarian_desktop.ui.widgets.messages import tell
-from tests.storage.examples import ADMIN, SONOGRAPHER, save, sonographer
+from tests.record.examples import ADMIN, SONOGRAPHER, save, sonographer
 
 
 @pytest.fixture

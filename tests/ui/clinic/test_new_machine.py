@@ -1,7 +1,7 @@
 """A journey: the old computer is gone, and the clinic restores a backup and carries on."""
 
-from ovarian_desktop.storage import backups, cases
-from tests.storage.examples import ADMIN, FIRST_FORMAT
+from ovarian_desktop.record import backups, cases
+from tests.record.examples import ADMIN, FIRST_FORMAT
 from tests.ui.user import SIMPLE_CYST
 
 

@@ -4,11 +4,11 @@ import sys
 from PySide6.QtCore import Qt
 
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.record import access, cases, drafts, search
+from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.storage import access, cases, drafts, search
-from ovarian_desktop.storage.folders import record_exists
-from ovarian_desktop.storage.settings import Settings
-from tests.storage.examples import ADMIN, save
+from tests.record.examples import ADMIN, save
 
 
 def test_the_window_starts_without_loading_the_record():

@@ -2,12 +2,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.storage import backups, histology, local_models, search, users
-from ovarian_desktop.storage.histology import Histology
-from ovarian_desktop.tables.writing import write_table
-from ovarian_desktop.workflows.clinic import save_exam
+from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.record import backups, histology, local_models, search, users
+from ovarian_desktop.record.histology import Histology
+from ovarian_desktop.record.saving import save_exam
 from tests.made_up import answers, assessed
-from tests.storage.examples import ADMIN, SONOGRAPHER, sonographer
+from tests.record.examples import ADMIN, SONOGRAPHER, sonographer
 
 
 def scan(clinic, patient_id, day="2026-03-02", **changes):

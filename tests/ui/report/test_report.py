@@ -5,9 +5,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui.report.dialog import ReportDialog
 from ovarian_desktop.ui.report.pages import as_pdf, page_layout, typeset
-from ovarian_desktop.workflows.reporting import exam_report
 from tests.made_up import MANY_WITH_SOLID, answers, assessed
 from tests.ui.user import SIMPLE_CYST, click, fill, opened, press, seen
 

@@ -4,13 +4,13 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.exam.variables import SYMBOLS
+from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.reports.exam.assess_file import assess_file
 from ovarian_desktop.scores.bands import percent
-from ovarian_desktop.storage.settings import Settings, load_settings, save_settings
 from ovarian_desktop.ui import session as session_module
 from ovarian_desktop.ui.exam.examples import examples
 from ovarian_desktop.ui.exam.variables_dialog import VariablesDialog
 from ovarian_desktop.ui.results.facts_dialog import FactsDialog
-from ovarian_desktop.workflows.assess_file import assess_file
 from tests.made_up import CANCER, answers
 from tests.ui.user import SIMPLE_CYST, click, fill, focused, opened, press, retype, seen
 

@@ -1,0 +1,1 @@
+"""An exam's results and its advice, as codes and numbers."""

@@ -1,0 +1,103 @@
+"""Why a risk is what it is, and how to put it to the patient."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.listing import written
+from ovarian_desktop.models.inputs import Array
+from ovarian_desktop.models.risk import Risk
+from ovarian_desktop.scores.bands import count_in
+
+MOST_REASONS = 9
+"""Each further finding doubles the work, so the weakest beyond these count as one."""
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """`typical` plus all the moves is exactly the patient's risk."""
+
+    typical: float
+    """The risk of a case with the median training value of every input."""
+    moves: tuple[tuple[str, float], ...]
+    """Each finding that differs from that case and its share of the difference, largest first."""
+
+
+def reasons(assessment: Assessment, lesion: int) -> Reasons | None:
+    """The findings' Shapley values for the LS-SVM risk, over every subset: nothing is sampled."""
+    findings, risk = assessment.lesions[lesion][:2]
+    if not isinstance(risk, Risk):
+        return None
+    model = risk.model
+    patient = model.design([findings])[0]
+    typical = np.array([each.median for each in model.inputs])
+
+    def risks(taken: Array) -> Array:
+        rows = np.where(taken > 0, patient, typical)
+        return model.probabilities(rows, assessment.thresholds.prevalence)
+
+    # The variables of one question, such as the colour score's, change together.
+    fields = np.array([each.field for each in model.inputs])
+    differing = list(dict.fromkeys(fields[patient != typical].tolist()))
+    names = [_finding(field, findings) for field in differing]
+    groups = np.array([fields == field for field in differing], float).reshape(-1, len(fields))
+    if len(groups) > MOST_REASONS:
+        alone = risks(np.vstack([0 * typical, groups]))
+        order = np.argsort(-abs(alone[1:] - alone[0]))
+        kept, merged = np.split(order, [MOST_REASONS - 1])
+        names = [*(names[at] for at in kept), "Other findings"]
+        groups = np.vstack([groups[kept], groups[merged].sum(axis=0)])
+    subsets = (np.arange(2 ** len(groups))[:, None] >> np.arange(len(groups))) & 1
+    values = risks(subsets @ groups)
+    moves = zip(names, _shapley(subsets, values), strict=True)
+    return Reasons(float(values[0]), tuple(sorted(moves, key=lambda move: -abs(move[1]))))
+
+
+def _shapley(subsets: NDArray[np.int_], values: Array) -> list[float]:
+    """Row i of `subsets` is the binary digits of i, and `values[i]` is that subset's risk."""
+    count = subsets.shape[1]
+    weights = np.array([1 / (count * math.comb(count - 1, size)) for size in range(count)])
+    sizes = subsets.sum(axis=1)
+    moves = []
+    for member in range(count):
+        without = np.flatnonzero(subsets[:, member] == 0)
+        gains = values[without + 2**member] - values[without]
+        moves.append(float(weights[sizes[without]] @ gains))
+    return moves
+
+
+def _finding(name: str, findings: Findings) -> str:
+    if name not in findings.values:
+        return label_of(name)
+    unit = FIELDS[name].unit if name in FIELDS else ""
+    return f"{label_of(name)}: {written(findings.values[name])} {unit}".rstrip()
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """A risk as women in 100, for the icon array."""
+
+    count: int
+    sentence: str
+    source: str
+
+
+def natural_frequency(assessment: Assessment) -> Frequency | None:
+    """The top line's risk in plain words. None unless it rests on a validated risk and is final."""
+    top = assessment.top_line
+    if not assessment.finished or top.band is None or (top.risk is None and top.band.refers):
+        return None
+    count = 0 if top.risk is None else count_in(100, top.risk)
+    if count < 1:
+        share = "Fewer than 1"
+    elif count > 99:
+        share, count = "More than 99", 99
+    else:
+        share = f"About {count}"
+    sentence = f"{share} in 100 women with these findings have a malignant or borderline tumour."
+    return Frequency(count, sentence, top.basis)

@@ -1,0 +1,75 @@
+"""From a file of any supported format to its tables."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ovarian_desktop.exchange.tables.coding import quoted
+from ovarian_desktop.exchange.tables.layout import Table, find_table
+from ovarian_desktop.exchange.tables.sheets import MAX_FILE_BYTES, Sheet
+from ovarian_desktop.refusal import Refusal
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".zsav")
+
+
+def read_tables(path: Path) -> list[Table]:
+    """The table of each sheet that has one, the likeliest to hold the cases first."""
+    try:
+        sheets = _read_sheets(path)
+        tables = [table for table in map(find_table, sheets) if table]
+        if not tables:
+            raise Refusal("It has no row of column names. Put one above the first case.")
+    except Refusal as refusal:
+        raise Refusal(f"{path.name} cannot be read. {refusal}") from refusal
+    return sorted(
+        tables, key=lambda each: (not each.rows, each.hidden, -each.recognised, -len(each.rows))
+    )
+
+
+def rivals(tables: Sequence[Table]) -> list[Table]:
+    """The tables that could each be the one meant, such as a sheet for every year."""
+    best, *others = tables
+    enough = max(2, best.recognised / 2)
+    return [best] + [
+        each for each in others if each.rows and not each.hidden and each.recognised >= enough
+    ]
+
+
+def choose_table(tables: Sequence[Table], sheet: str | None) -> Table:
+    if sheet is not None:
+        for table in tables:
+            if table.name.strip().casefold() == sheet.strip().casefold():
+                return table
+        names = quoted((each.name for each in tables), most=60)
+        has = f"These have one: {names}." if tables[0].name else "The file has no sheets."
+        raise Refusal(f"There is no sheet “{sheet}” with a table. {has}")
+    if len(likely := rivals(tables)) > 1:
+        raise Refusal(
+            f"Several sheets hold cases: {quoted(each.name for each in likely)}. "
+            "Choose one with --sheet NAME, or put all the rows on one sheet."
+        )
+    return tables[0]
+
+
+def _read_sheets(path: Path) -> list[Sheet]:
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > MAX_FILE_BYTES
+            content = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"{error.strerror}.") from error
+    if too_large or len(content) > MAX_FILE_BYTES:
+        raise Refusal(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    if not content.strip():
+        raise Refusal("It is empty.")
+    # The content decides, since exports are often misnamed. Each library loads only when needed.
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from ovarian_desktop.exchange.tables.workbooks import read_workbook
+
+        return read_workbook(content)
+    if content.startswith((b"$FL2", b"$FL3")):
+        from ovarian_desktop.exchange.tables.spss import read_spss
+
+        return [read_spss(content)]
+    from ovarian_desktop.exchange.tables.delimited import read_delimited
+
+    return [read_delimited(content)]

@@ -1,0 +1,219 @@
+"""What each column of a table is read as: the program's proposal, under the user's corrections."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ovarian_desktop.exam.declaration import Field, Kind, Scope, yes_no
+from ovarian_desktop.exam.parsing import Unreadable, plain
+from ovarian_desktop.exam.variables import VARIABLES
+from ovarian_desktop.exchange.tables import categories, headers, measures
+from ovarian_desktop.exchange.tables.coding import (
+    IGNORED,
+    OWN,
+    Coding,
+    Corrections,
+    Question,
+    Readings,
+    read_text,
+)
+from ovarian_desktop.exchange.tables.headers import TARGETS
+from ovarian_desktop.exchange.tables.layout import Column, Table
+
+SIMULATED = "simulated"
+_BOOKKEEPING = re.compile(r"redcap_.*|.*_complete|filter_\$|unnamed.*", re.IGNORECASE)
+_SAMPLE = 300
+
+
+@dataclass(frozen=True)
+class MappedColumn:
+    column: Column
+    field: Field | None
+    """None if the column is ignored."""
+    coding: Coding
+    readings: Readings
+    questions: tuple[Question, ...] = ()
+
+    @property
+    def is_own(self) -> bool:
+        return self.coding.target == OWN
+
+
+def map_columns(
+    table: Table, corrections: Corrections, own: Sequence[Field] | None = None
+) -> tuple[MappedColumn, ...]:
+    """`own` are the only other columns to read; None asks for all that could be inputs."""
+    # No correction may pass simulated patients off as real ones.
+    marks_simulation = [column.header for column in table.columns if is_locked(column)]
+    corrections = {
+        header: coding
+        for header, coding in corrections.items()
+        if header not in marks_simulation and coding.target != SIMULATED
+    }
+    fields, doubts = _exam_fields(table, corrections)
+    spare = [
+        column
+        for column in table.columns
+        if column.header not in fields and _chosen(corrections, column) != IGNORED
+    ]
+    fields |= _candidates(spare, corrections) if own is None else _requested(spare, own)
+    read = [(column, fields[column.header]) for column in table.columns if column.header in fields]
+    from_one = any(categories.counts_from_one(column, field) for column, field in read)
+    numbers = [column for column, field in read if field.kind is Kind.NUMBER]
+    # Where commas part the cells, 1.250 has a decimal point, unless the file shows otherwise.
+    points = table.separator == "," and measures.usual_mark(numbers) != ","
+
+    def mapped(column: Column) -> MappedColumn:
+        if (field := fields.get(column.header)) is None:
+            return MappedColumn(column, None, Coding(IGNORED), {})
+        correction = replace(corrections.get(column.header, Coding()), target=None)
+        coding, readings = _read(column, field, correction, points)
+        if column.header in doubts:
+            return MappedColumn(column, field, coding, readings, (doubts[column.header],))
+        questions = (
+            *categories.questions(column, field, coding, readings, from_one),
+            *measures.questions(column, field, coding, readings),
+        )
+        return MappedColumn(column, field, coding, readings, questions)
+
+    return tuple(map(mapped, table.columns))
+
+
+def _read(
+    column: Column, field: Field, correction: Coding, points: bool
+) -> tuple[Coding, Readings]:
+    """What a column's own cells prove outranks an answer that was given for an earlier file."""
+    coding, mark = _proposal(column, field).amended(correction), None
+    if field.kind is Kind.NUMBER:
+        mark = measures.evident_decimal(column, points and not coding.decimal)
+    elif field.kind is Kind.DATE and (proven := measures.proven_day_first(column)) is not None:
+        coding = replace(coding, day_first=proven)
+    evident = replace(coding, decimal=mark or coding.decimal)
+    # That 12.5 has a decimal point says nothing of 1,250: only the user makes a mark a thousand's.
+    return evident, {
+        text: read_text(field, evident if mark and mark in text else coding, text)
+        for text in column.counts
+    }
+
+
+def is_locked(column: Column) -> bool:
+    return column.match is not None and column.match.field.name == SIMULATED
+
+
+def _chosen(corrections: Corrections, column: Column) -> str | None:
+    return corrections.get(column.header, Coding()).target
+
+
+def _exam_fields(
+    table: Table, corrections: Corrections
+) -> tuple[dict[str, Field], dict[str, Question]]:
+    """The one column for each field, and the questions about whether it is the right one."""
+    claims = defaultdict[str, list[Column]](list)
+    for column in table.columns:
+        target = _chosen(corrections, column) or _matched(column)
+        if target is not None and target in TARGETS:
+            claims[target].append(column)
+    fields, doubts = {}, {}
+    for name, columns in claims.items():
+        field = TARGETS[name]
+        if len(columns) > 1:
+            ranks = [_rank(column, field, corrections) for column in columns]
+            columns = [
+                each for each, rank in zip(columns, ranks, strict=True) if rank == max(ranks)
+            ]
+        first = columns[0]
+        fields[first.header] = field
+        if rivals := [each.header for each in columns if each.cells != first.cells]:
+            doubts[first.header] = Question(
+                f"“{rivals[0]}” could also be {field.label}. Is this the column to use?",
+                "Rename or remove the one that is not meant.",
+                {"Use this one": Coding(name), "Use the other": Coding(IGNORED)},
+            )
+        elif not _chosen(corrections, first) and first.match and first.match.doubt:
+            in_unit = f" in {field.unit}" if field.unit else ""
+            doubts[first.header] = Question(
+                f"Its header says “{first.match.doubt}”. Is it {field.label}{in_unit}?",
+                f"If so, rename it {name}; if not, give it a name of its own.",
+                {"Yes": Coding(name), "No": Coding(IGNORED)},
+            )
+    return fields, doubts
+
+
+def _matched(column: Column) -> str | None:
+    if column.match is None:
+        return None
+    name = column.match.field.name
+    return "Pap" if name == "papillations" and categories.says_yes_without_count(column) else name
+
+
+def _rank(column: Column, field: Field, corrections: Corrections) -> tuple[int, ...]:
+    """Of several columns for one field, the highest is used. Equals are asked about."""
+    names = [plain(name) for name in (field.name, field.label, *field.synonyms)]
+    name = plain(column.title)
+    # Any ID will do, so the order of the synonyms may decide. Any measurement will not.
+    listed = names.index(name) if name in names else len(names)
+    return (
+        _chosen(corrections, column) is not None,
+        _fits(column, field, 0.5),
+        not (column.match and column.match.doubt),
+        -listed if field.kind is Kind.TEXT else name == names[0],
+    )
+
+
+def _fits(column: Column, field: Field, share: float = 0.8) -> bool:
+    """Whether this share of the answers can be read as the field."""
+    coding = replace(_proposal(column, field), decimal=".", day_first=True)
+    read = total = 0
+    for text, count in column.counts.most_common(_SAMPLE):
+        if (value := read_text(field, coding, text)) is not None:
+            total += count
+            read += 0 if isinstance(value, Unreadable) else count
+    return total > 0 and read >= share * total
+
+
+def _candidates(columns: Sequence[Column], corrections: Corrections) -> dict[str, Field]:
+    fields = {}
+    for column in columns:
+        taken = column.header in TARGETS or column.header in VARIABLES
+        name = f"{column.header} (own)" if taken else column.header
+        definition = "A column of the clinic's own."
+        flag = yes_no(name, name, Scope.PATIENT, definition, optional=True)
+        number = Field(
+            name, name, Kind.NUMBER, Scope.PATIENT, definition, censored=True, optional=True
+        )
+        wanted = _chosen(corrections, column) == OWN
+        # A second ID, date or outcome would give the answer away, and measures nothing.
+        second = column.match and not column.match.doubt
+        if not wanted and (second or _BOOKKEEPING.fullmatch(column.header)):
+            continue
+        if _fits(column, flag, 1) or (_fits(column, flag) and not _fits(column, number)):
+            fields[column.header] = flag
+        elif wanted or _fits(column, number):
+            fields[column.header] = number
+    return fields
+
+
+def _requested(columns: Sequence[Column], own: Sequence[Field]) -> dict[str, Field]:
+    return {column.header: field for field in own if (column := find_column(columns, field.name))}
+
+
+def find_column(columns: Sequence[Column], name: str) -> Column | None:
+    """The one column that a user means by `name`, however she spells it."""
+    found = (
+        [each for each in columns if name in (each.header, f"{each.header} (own)")]
+        or [each for each in columns if headers.comparable(each.header) == headers.comparable(name)]
+        or [each for each in columns if headers.same_column(each.header, name)]
+    )
+    return found[0] if len(found) == 1 else None
+
+
+def _proposal(column: Column, field: Field) -> Coding:
+    """What the header and the file's labels say."""
+    found = column.match
+    return Coding(
+        field.name if TARGETS.get(field.name) is field else OWN,
+        unit=found.unit if found and found.field.unit == field.unit else None,
+        day_first=headers.stated_day_first(column.title) if field.kind is Kind.DATE else None,
+        codes=categories.propose_codes(column, field) if field.choices or column.labels else {},
+    )

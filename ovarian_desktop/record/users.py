@@ -1,0 +1,137 @@
+"""Users, their roles and their passwords.
+
+The database decides which slots count; the key files are copies that let a user reach it. A new
+slot joins the key files before its transaction commits, and the old one leaves them afterwards.
+So after a crash at any point, exactly one of the old and the new password works.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ovarian_desktop.record import keys
+from ovarian_desktop.record.clinic import Clinic, Role, login_of
+from ovarian_desktop.record.database import Connection, Database
+from ovarian_desktop.refusal import Refusal
+
+LONGEST_NAME = 64
+_MANAGE = "manage users"
+
+
+@dataclass(frozen=True)
+class User:
+    name: str
+    role: Role
+
+
+def listed(clinic: Clinic) -> list[User]:
+    with clinic.reading(_MANAGE) as db:
+        rows = db.execute("SELECT name, role FROM users ORDER BY login")
+        return [User(name, Role(role)) for name, role in rows]
+
+
+def add(clinic: Clinic, name: str, password: str, role: Role) -> None:
+    slot = slot_for(clinic.database, name, password)
+    with clinic.writing(_MANAGE) as db:
+        if name_of(db, slot.owner):
+            raise Refusal(f"There is already a user called {name.strip()}.")
+        enrol(db, name, role)
+        put_slot(clinic.database, db, slot)
+        clinic.note(db, "user added", f"{name.strip()}, {role}")
+
+
+def set_role(clinic: Clinic, name: str, role: Role) -> None:
+    with clinic.writing(_MANAGE) as db:
+        db.execute("UPDATE users SET role = ? WHERE login = ?", (role.value, _existing(db, name)))
+        _keep_an_administrator(db)
+        clinic.note(db, "role changed", f"{name}, {role}")
+
+
+def remove(clinic: Clinic, name: str) -> None:
+    """The user's saved cases stay, under their name."""
+    with clinic.writing(_MANAGE) as db:
+        login = _existing(db, name)
+        if login == login_of(clinic.user):
+            raise Refusal("You cannot remove your own account. Another administrator can.")
+        db.execute("DELETE FROM users WHERE login = ?", (login,))
+        db.execute("DELETE FROM slots WHERE owner = ?", (login,))
+        # Unfinished exams are patients' data too, so somebody must still see them.
+        db.execute("UPDATE drafts SET login = ? WHERE login = ?", (login_of(clinic.user), login))
+        clinic.note(db, "user removed", name)
+    tidy_key_files(clinic.database)
+
+
+def change_password(clinic: Clinic, current: str, new: str) -> None:
+    with clinic.reading() as db:
+        known = slots(db)
+    if not keys.unwrap(known, login_of(clinic.user), current):
+        raise Refusal("The current password is not right.")
+    _replace(clinic, slot_for(clinic.database, clinic.user, new), "password changed", only_to="")
+
+
+def reset_password(clinic: Clinic, name: str, password: str) -> None:
+    _replace(clinic, slot_for(clinic.database, name, password), "password reset", _MANAGE)
+
+
+def replace_recovery_code(clinic: Clinic) -> str:
+    """The new code. Backups made until now still open with the old one only."""
+    code = keys.new_recovery_code()
+    slot = keys.wrap(clinic.database.key, keys.RECOVERY, code)
+    _replace(clinic, slot, "recovery code replaced", _MANAGE)
+    return code
+
+
+def slot_for(database: Database, name: str, password: str) -> keys.Slot:
+    if not 0 < len(name.strip()) <= LONGEST_NAME or not name.isprintable():
+        raise Refusal(f"A user name needs 1 to {LONGEST_NAME} ordinary characters.")
+    return keys.wrap(database.key, login_of(name), password)
+
+
+def name_of(db: Connection, login: str) -> str:
+    """The user's name as it was first written, or an empty text if there is no such user."""
+    row = db.execute("SELECT name FROM users WHERE login = ?", (login,)).fetchone()
+    return row[0] if row else ""
+
+
+def enrol(db: Connection, name: str, role: Role) -> None:
+    db.execute(
+        "INSERT INTO users VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET role = excluded.role",
+        (login_of(name), name.strip(), role.value),
+    )
+
+
+def slots(db: Connection) -> list[keys.Slot]:
+    rows = db.execute("SELECT slot FROM slots ORDER BY owner")
+    return [keys.Slot.model_validate_json(slot) for (slot,) in rows]
+
+
+def put_slot(database: Database, db: Connection, slot: keys.Slot) -> None:
+    keys.write(database.path.parent, [*slots(db), slot])
+    db.execute("REPLACE INTO slots VALUES (?, ?)", (slot.owner, slot.model_dump_json()))
+
+
+def tidy_key_files(database: Database) -> None:
+    """Make the key files match the database. If that fails, the next sign-in does it."""
+    # The write lock keeps another running copy from adding a slot meanwhile.
+    with suppress(Refusal), database.writing() as db:
+        keys.write(database.path.parent, slots(db))
+
+
+def _replace(clinic: Clinic, slot: keys.Slot, action: str, only_to: str) -> None:
+    with clinic.writing(only_to) as db:
+        if slot.owner != keys.RECOVERY:
+            _existing(db, slot.owner)
+        put_slot(clinic.database, db, slot)
+        clinic.note(db, action, name_of(db, slot.owner))
+    tidy_key_files(clinic.database)
+
+
+def _existing(db: Connection, name: str) -> str:
+    if not name_of(db, login_of(name)):
+        raise Refusal(f"There is no user called {name}.")
+    return login_of(name)
+
+
+def _keep_an_administrator(db: Connection) -> None:
+    query = "SELECT 1 FROM users WHERE role = ?"
+    if not db.execute(query, (Role.ADMINISTRATOR.value,)).fetchone():
+        raise Refusal("The clinic needs at least one administrator.")

@@ -1,0 +1,1 @@
+"""One exam in words: its results, its report and its columns."""

@@ -1,0 +1,57 @@
+"""Assessing every row of a file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ovarian_desktop.assessment.results import Models, demonstration_models
+from ovarian_desktop.exchange.tables.importing import read_exams
+from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.models.file import load_model
+from ovarian_desktop.models.risk import RiskModel
+from ovarian_desktop.progress import Progress, portion, silent
+from ovarian_desktop.record.settings import load_settings
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
+
+
+def assess_file(
+    source: Path,
+    output: Path,
+    model: Path | None = None,
+    sheet: str | None = None,
+    progress: Progress = silent,
+) -> str:
+    """Write a row of results for each row of `source`, under the window's settings.
+
+    Returns what the user should know about the reading.
+    """
+    if output.exists() and any(p and p.exists() and output.samefile(p) for p in (source, model)):
+        raise Refusal(f"The results would overwrite {output}. Choose another output file.")
+    settings = load_settings()
+    models = demonstration_models(settings.demonstration_model)
+    if model:
+        models = _with_file(models, model)
+    read = read_exams(
+        source, sheet=sheet, own=models.own_fields, progress=portion(progress, 0, 0.3)
+    )
+    lesions = [lesion.at_centre(settings.oncology_centre) for lesion in read.findings]
+    rows = assess_table(lesions, models, settings.thresholds, portion(progress, 0.3, 0.85))
+    progress(0.85, "Writing")
+    write_table(output, COLUMNS, rows)
+    return "\n".join((read.summary, *read.notes))
+
+
+def _with_file(models: Models, path: Path) -> Models:
+    model = load_model(path)
+    if isinstance(model, RiskModel):
+        return replace(models, risk=_not_activated(model))
+    return replace(models, types=model)
+
+
+def _not_activated(model: RiskModel) -> RiskModel:
+    """A file's model gives its own columns. Only an activated one may join the advice."""
+    return replace(
+        model,
+        card=replace(model.card, joins_top_line=False),
+        companion=model.companion and _not_activated(model.companion),
+    )

@@ -1,0 +1,60 @@
+"""The trained models' results in words, for the screen and the report alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.exam.variables import TUMOUR_TYPES
+from ovarian_desktop.learning.lssvm import INTERVAL_LEVEL
+from ovarian_desktop.models.risk import Risk
+from ovarian_desktop.models.tumour_types import Types
+from ovarian_desktop.scores.bands import BAND_EDGES, count_in, percent
+
+
+class RiskWording(NamedTuple):
+    malignant: str
+    benign: str
+    interval: str
+    decision: str
+    legend: str
+
+
+def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
+    scale = assessment.scale(risk)
+    edges = (*BAND_EDGES, scale.cut_off, *scale.uncertain)
+    # Rounded as the risk is, so that the two figures compare as the sentence says.
+    cut_off = f"its {percent(scale.cut_off, edges)} cut-off"
+    if scale.malignant(risk.risk):
+        decision = f"Reaches {cut_off}: classed {scale.decision(risk.risk)}"
+    elif assessment.finished:
+        decision = f"Below {cut_off}: classed {scale.decision(risk.risk)}"
+    else:
+        decision = "Not classed until the exam is finished"
+    # The complement of the figure that is shown, so that the two add up to 100.
+    shown = count_in(1000, risk.risk, edges) / 1000 if 0.001 <= risk.risk <= 0.999 else risk.risk
+    low, high = (percent(edge, ()) for edge in scale.uncertain)
+    zone = f" Hatched: uncertain, {low} to {high}." if low != high else ""
+    levels = (
+        f"{level:g} (bold)" if level == scale.level else f"{level:g}"
+        for level in sorted(scale.levels)
+    )
+    return RiskWording(
+        percent(risk.risk, edges),
+        percent(round(1 - shown, 12), ()),
+        f"{INTERVAL_LEVEL:.0%} interval {percent(risk.low, edges)} to {percent(risk.high, edges)}",
+        decision,
+        f"Lines: levels {', '.join(levels)}.{zone}",
+    )
+
+
+def type_shares(types: Types) -> list[tuple[str, str]]:
+    return [
+        (name.capitalize(), percent(share, ()))
+        for name, share in zip(TUMOUR_TYPES, types.probabilities, strict=True)
+    ]
+
+
+def beyond_training(fields: Sequence[str]) -> str:
+    """A warning, or nothing if every input is within the model's training range."""
+    return f"Outside the training range: {', '.join(map(label_of, fields))}." if fields else ""

@@ -1,0 +1,75 @@
+"""A document on disk: one HTML file, or a folder with its tables and figures too."""
+
+import re
+from pathlib import Path
+
+from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.progress import Progress, silent
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.document import Document, Figure, Table
+from ovarian_desktop.reports.drawing import Format, render, render_each
+from ovarian_desktop.reports.html import to_html
+from ovarian_desktop.saving import atomic_write
+
+_FORMATS: tuple[Format, ...] = ("svg", "pdf", "png")
+
+
+def write_report(document: Document, path: Path) -> None:
+    """Write the document as one self-contained HTML file."""
+    drawings = {
+        figure.name: render(figure.chart, "svg", stamp=document.stamp)
+        for figure in document.every(Figure)
+    }
+    _write(path, to_html(document, drawings).encode())
+
+
+def prepare_folder(folder: Path) -> None:
+    """Make the folder's parts. Long work calls this first, so that a wrong path costs no time."""
+    try:
+        for part in ("tables", "figures"):
+            (folder / part).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"The folder {folder} could not be made: {error.strerror}.") from error
+
+
+def write_folder(document: Document, folder: Path, progress: Progress = silent) -> Path:
+    """Write report.html, tables/*.csv and figures/* as SVG, PDF and PNG. Returns the report."""
+    figures = document.every(Figure)
+    drawn = {}
+    # Nothing is written until all is drawn, so that cancelling leaves an earlier run whole.
+    for done, figure in enumerate(figures):
+        progress(done / len(figures), "Drawing the figures")
+        drawn[figure.name] = render_each(figure.chart, _FORMATS, stamp=document.stamp)
+    page = to_html(document, {name: files["svg"] for name, files in drawn.items()})
+
+    prepare_folder(folder)
+    _remove_earlier_results(report := folder / "report.html")
+    for name, files in drawn.items():
+        for kind, content in files.items():
+            _write(folder / "figures" / f"{name}.{kind}", content)
+    heading, stamp = (["Data"], [document.stamp]) if document.stamp else ([], [])
+    for table in document.every(Table):
+        rows = ([*row, *stamp] for row in table.rows)
+        path = folder / "tables" / f"{table.name}.csv"
+        write_table(path, [*table.header, *heading], rows, for_excel=True)
+    _write(report, page.encode())
+    return report
+
+
+def _remove_earlier_results(report: Path) -> None:
+    """Left in place, they would pass for this run's. Only files that their report names go."""
+    if not report.is_file():
+        return
+    try:
+        page = report.read_text(encoding="utf-8", errors="replace")
+        for kind, name in re.findall(r'<figure class="(table|chart)" data-name="([\w-]+)">', page):
+            figures = [f"figures/{name}.{suffix}" for suffix in _FORMATS]
+            for file in [f"tables/{name}.csv"] if kind == "table" else figures:
+                (report.parent / file).unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"{error.filename} could not be replaced: {error.strerror}.") from error
+
+
+def _write(path: Path, content: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content)

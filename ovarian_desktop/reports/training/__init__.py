@@ -1,0 +1,1 @@
+"""Training and validation in words and figures."""

@@ -1,0 +1,1 @@
+"""Data sets, training, validation, monitoring and the papers' studies."""

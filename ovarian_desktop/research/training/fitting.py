@@ -1,0 +1,130 @@
+"""A recipe applied to some cases. Every choice that the data decide is made here, from those
+cases alone, so that validation repeats all of it inside each fold.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import stats
+
+from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.variables import CA125, PAIR_INPUTS, VARIABLES, matrix, variable
+from ovarian_desktop.learning.evidence_selection import select_by_evidence
+from ovarian_desktop.learning.rank_one import forward_rank_one
+from ovarian_desktop.learning.relevance import rank_by_relevance
+from ovarian_desktop.models.file import Model
+from ovarian_desktop.models.fitting import fit_risk_model, fit_type_model
+from ovarian_desktop.models.inputs import describe_inputs, design
+from ovarian_desktop.models.risk import RiskModel
+from ovarian_desktop.models.tumour_types import TypeModel
+from ovarian_desktop.progress import Progress, portion
+from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.scoring import MOST_FALLING, falling_share
+
+MOST_SELECTED = 8
+"""By the second paper's two rankings, as in that paper."""
+_SKEWED = 1.0
+
+
+def fit_recipe(
+    findings: Sequence[Findings], names: Sequence[str], recipe: Recipe, progress: Progress
+) -> Model:
+    progress(0, "Fitting")
+    # A seldom answered input may have no answer at all among one fold's training cases.
+    gaps = np.isnan(matrix(findings, names)).T
+    names = [name for name, gap in zip(names, gaps, strict=True) if not gap.all()] or names
+    logged = _skewed_markers(findings, names) if recipe.log_skewed else []
+    fit = _fit_types if recipe.four_classes else _fit_risk
+    return fit(findings, names, logged, recipe, progress)
+
+
+def _skewed_markers(findings: Sequence[Findings], names: Sequence[str]) -> list[str]:
+    own = [name for name in names if name not in VARIABLES]
+    answers = (column[~np.isnan(column)] for column in matrix(findings, own).T)
+    return [
+        name
+        for name, values in zip(own, answers, strict=True)
+        if np.unique(values).size > 2 and values.min() > 0 and stats.skew(values) > _SKEWED
+    ]
+
+
+def _fit_risk(
+    findings: Sequence[Findings],
+    names: Sequence[str],
+    logged: list[str],
+    recipe: Recipe,
+    progress: Progress,
+) -> RiskModel:
+    malignant = [bool(lesion.malignant) for lesion in findings]
+
+    def fit(kernel: str, offered: Sequence[str]) -> RiskModel:
+        chosen = _selected(findings, malignant, offered, logged, recipe, kernel, progress)
+        if recipe.hybrid and CA125 in names and CA125 not in chosen:
+            chosen.append(CA125)  # It decides which of the two ADNEX models is the start.
+        return fit_risk_model(
+            findings,
+            chosen,
+            kernel=kernel,
+            logged=logged,
+            hybrid=recipe.hybrid,
+            prune=recipe.prunes(len(findings)),
+            posterior=recipe.posterior,
+        )
+
+    if recipe.kernel != "auto":
+        return fit(recipe.kernel, names)
+    attempts = [("rbf", names), ("linear", names)]
+    # Beside the solid part and the wall, which it also changes, a papillation's own weight is
+    # small, and now and then negative by chance. Inputs that the user named are left alone.
+    others = [name for name in names if variable(name).field != "papillations"]
+    if not recipe.inputs and 0 < len(others) < len(names):
+        attempts.append(("linear", others))
+    for attempt in attempts:
+        model = fit(*attempt)
+        progress(0.9, "Checking the direction of the risk")
+        if (falling_share(model, findings) or 0) <= MOST_FALLING:
+            break
+    return model
+
+
+def _fit_types(
+    findings: Sequence[Findings],
+    names: Sequence[str],
+    logged: list[str],
+    recipe: Recipe,
+    progress: Progress,
+) -> TypeModel:
+    kernel = "linear" if recipe.kernel == "auto" else recipe.kernel
+    as_published = not recipe.inputs and recipe.selection == "none"
+    by_pair = {}
+    for done, (pair, published) in enumerate(PAIR_INPUTS.items()):
+        members = [lesion for lesion in findings if lesion.values["outcome"] in pair]
+        second = [lesion.values["outcome"] == pair[1] for lesion in members]
+        offered = [name for name in published if as_published and name in names] or names
+        part = portion(progress, done / len(PAIR_INPUTS), (done + 1) / len(PAIR_INPUTS))
+        by_pair[pair] = _selected(members, second, offered, logged, recipe, kernel, part)
+    return fit_type_model(findings, by_pair, kernel=kernel, logged=logged)
+
+
+def _selected(
+    findings: Sequence[Findings],
+    outcomes: Sequence[bool],
+    names: Sequence[str],
+    logged: list[str],
+    recipe: Recipe,
+    kernel: str,
+    progress: Progress,
+) -> list[str]:
+    if recipe.selection == "none" or len(names) == 1:
+        return list(names)
+    X = design(describe_inputs(findings, names, logged), findings, fill=True)
+    match recipe.selection:
+        case "evidence":
+            columns = select_by_evidence(X, outcomes, kernel, progress=progress).inputs
+        case "rank-one":
+            ranking = forward_rank_one(X, outcomes, MOST_SELECTED, progress)
+            columns = ranking.columns[: int(np.argmax(ranking.auc)) + 1]
+        case "ard":
+            columns = rank_by_relevance(X, outcomes, kernel, MOST_SELECTED, progress)
+            columns = columns[:MOST_SELECTED]
+    return [names[column] for column in columns]

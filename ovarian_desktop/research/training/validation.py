@@ -1,0 +1,120 @@
+"""A recipe's risks for cases that it was not fitted to."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ovarian_desktop.evaluation.cases import Floats, Rows
+from ovarian_desktop.evaluation.discrimination import auc
+from ovarian_desktop.evaluation.splits import Split, repeated_folds, temporal_split
+from ovarian_desktop.exam.variables import matrix
+from ovarian_desktop.learning.logistic import fit_logistic
+from ovarian_desktop.models.inputs import STARTS, Input, design
+from ovarian_desktop.progress import Progress
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.research.training.cases import Cases, rarer
+from ovarian_desktop.research.training.comparison import FEWEST_TO_COMPARE, LOGISTIC, Rival
+from ovarian_desktop.research.training.fitting import fit_recipe
+from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.repeats import linked, twins
+from ovarian_desktop.research.training.scoring import risks_of
+
+FOLDS = 5
+_LIKELY_COPIES = 0.25
+"""Keeping two women in one fold by mistake does no harm, so it takes little evidence."""
+
+
+@dataclass(frozen=True)
+class Validated:
+    method: str
+    splits: Sequence[Split]
+    """Of the one repeat that every figure comes from."""
+    probabilities: Floats
+    """In the order of `tested(splits)`."""
+    logistic: Rival
+    repeat_aucs: Sequence[float]
+    chosen: Counter[str]
+    """In how many of all the folds each input was used."""
+
+
+def validate(cases: Cases, names: Sequence[str], recipe: Recipe, progress: Progress) -> Validated:
+    """Of several repeats the one with the median AUC is kept, so that all figures agree."""
+    method, repeats = _splits(cases, names, recipe)
+    folds = sum(map(len, repeats))
+    inputs: list[list[Input]] = []
+
+    def in_fold(done: float, step: str) -> None:
+        fold = len(inputs)
+        progress((fold + done) / folds, f"Validating: fold {fold + 1} of {folds}")
+
+    def held_out(split: Split) -> Floats:
+        model = fit_recipe(cases.take(split.train).findings, names, recipe, in_fold)
+        inputs.append([each for each in model.inputs if each.name not in STARTS])
+        return model.probabilities(model.design(cases.take(split.test).findings, fill=True))
+
+    results = [np.concatenate([held_out(split) for split in splits]) for splits in repeats]
+    areas = [
+        auc(cases.malignant[tested(splits)], risks_of(probabilities))
+        for splits, probabilities in zip(repeats, results, strict=True)
+    ]
+    median = int(np.argsort(areas, kind="stable")[len(areas) // 2])
+    splits = repeats[median]
+    baseline = [
+        _logistic_risks(cases, split, inputs[fold])
+        for fold, split in enumerate(splits, start=median * len(splits))
+    ]
+    logistic = Rival(LOGISTIC, np.concatenate(baseline))
+    chosen = Counter(each.name for each in chain(*inputs))
+    return Validated(method, splits, results[median], logistic, areas, chosen)
+
+
+def tested(splits: Sequence[Split]) -> Rows:
+    return np.concatenate([split.test for split in splits])
+
+
+def _kept_together(cases: Cases, names: Sequence[str]) -> list[Hashable]:
+    """A copied row with a new number or note is still a copy to a model that reads neither."""
+    rows = [
+        {name: value for name, value in zip(names, row, strict=True) if not math.isnan(value)}
+        for row in matrix(cases.findings, names).tolist()
+    ]
+    # Through patients with several rows, chance matches could chain most of a file into one group.
+    sizes = Counter(cases.patients)
+    groups = (
+        [row for row in group if sizes[cases.patients[row]] == 1]
+        for group in twins(rows, _LIKELY_COPIES)
+    )
+    return linked(cases.patients, filter(None, groups))
+
+
+def _splits(cases: Cases, names: Sequence[str], recipe: Recipe) -> tuple[str, list[list[Split]]]:
+    outcomes = [lesion.values["outcome"] for lesion in cases.findings]
+    labels = outcomes if recipe.four_classes else cases.malignant
+    if recipe.validation == "repeated":
+        # The more cases, the less the figures depend on how they were dealt into folds.
+        repeats = 5 if len(cases) <= 250 else 3 if len(cases) <= 600 else 1
+        method = f"{repeats} × {FOLDS}-fold cross-validation".removeprefix("1 × ")
+        patients = _kept_together(cases, names)
+        return method, repeated_folds(labels, patients, folds=FOLDS, repeats=repeats)
+    dates = np.array([each.values.get("exam_date") for each in cases.findings], "datetime64[D]")
+    if undated := np.isnat(dates).sum():
+        raise Refusal(f"Temporal validation needs exam dates, and {undated:,} cases have none.")
+    if dates.min() == dates.max():
+        raise Refusal("Temporal validation needs exams of different dates.")
+    split = temporal_split(labels, dates, cases.patients)
+    if rarer(cases.malignant[split.test]) < FEWEST_TO_COMPARE:
+        raise Refusal(
+            f"Temporal validation needs {FEWEST_TO_COMPARE} benign and {FEWEST_TO_COMPARE} "
+            "malignant cases among the later exams. Use repeated cross-validation."
+        )
+    return f"temporal validation, trained on exams up to {dates[split.train].max()}", [[split]]
+
+
+def _logistic_risks(cases: Cases, split: Split, inputs: Sequence[Input]) -> Floats:
+    """With the inputs, transforms and medians that the candidate had in this fold."""
+    X = design(inputs, cases.findings, fill=True)
+    return fit_logistic(X[split.train], cases.malignant[split.train]).probability(X[split.test])

@@ -1,1 +1,0 @@
-"""What users do, written once for the window and the command line."""

@@ -1,1 +1,0 @@
-"""How the results that the clinic issued compare with the histology that came back."""

@@ -1,0 +1,37 @@
+"""Exams and results for the storage tests, which need no model."""
+
+from pathlib import Path
+
+from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.record import access, cases, users
+from ovarian_desktop.record.cases import Issued
+from ovarian_desktop.record.clinic import Role
+
+FIRST_FORMAT = Path(__file__).parent / "first_format"
+ADMIN = ("admin", "admin password")
+SONOGRAPHER = ("sonographer", "sonographer password")
+
+
+def exam(patient_id="EX-1", sides=("left",), **patient):
+    lesions = tuple({"side": s, "lesion_type": "unilocular", "lesion_mm": "40"} for s in sides)
+    return Exam(
+        {"patient_id": patient_id, "exam_date": "2026-03-02", "age": "44"} | patient, lesions
+    )
+
+
+def issued(risk=0.25, model="model A", lesions=1):
+    return Issued(f"risk {risk}", [{"adnex_risk": risk}] * lesions, {"level": 0.4}, [model])
+
+
+def save(clinic, *args, **kwargs):
+    return cases.save(clinic, exam(*args, **kwargs), issued())
+
+
+def sonographer(clinic):
+    users.add(clinic, *SONOGRAPHER, Role.SONOGRAPHER)
+    return access.sign_in(*SONOGRAPHER)
+
+
+def files(folder):
+    """Every file's bytes, to show that a refusal left them alone."""
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

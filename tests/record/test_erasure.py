@@ -1,0 +1,110 @@
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from ovarian_desktop.record import backups, cases, drafts, erasure, histology, local_models, search
+from ovarian_desktop.record.histology import Histology
+from ovarian_desktop.refusal import Refusal
+from tests.made_up import answers
+from tests.record.examples import exam, files, issued, save
+from tests.record.test_case_files import bring
+
+HER = {"patient_id": "EX-QUOKKA", "patient_name": "Wombat Example"}
+WORDS = (b"quokka", b"wombat", b"numbat")
+
+
+def fill(clinic):
+    """Her text in each place that can hold it, among other patients."""
+    for number in range(30):
+        save(clinic, f"EX-{number}")
+    first = save(clinic, **HER)
+    second = cases.save(clinic, exam(**HER, age="45"), issued(), amends=first, reason="numbat")
+    histology.record(clinic, second, {0: Histology("invasive", "numbat " * 2000)})
+    save(clinic, **HER, exam_date="2026-09-01")
+    drafts.keep(clinic, "window", exam(**HER), None)
+    backups.back_up_if_due(clinic)
+    return first.case
+
+
+def test_no_patient_text_is_on_disk_in_clear(clinic, home, tmp_path):
+    fill(clinic)
+    local_models.add(clinic, name="m", kind="risk", file=b"quokka", notes={}, trained_on=[])
+    backups.back_up(clinic, tmp_path / "by hand.ovbackup")
+    on_disk = files(tmp_path)
+    assert any(path.name.endswith("-wal") and content for path, content in on_disk.items())
+    clinic.close()
+    for content in [*on_disk.values(), *files(tmp_path).values()]:
+        for word in (*WORDS, b"unilocular", b"sqlite format"):
+            assert word not in content.lower()
+            assert word.decode().encode("utf-16-le") not in content.lower()
+
+
+def decrypted(content, key):
+    """Every page's clear text, free space included, by OpenSSL rather than through SQL."""
+    openssl = shutil.which("openssl") or pytest.skip("needs the openssl command")
+    # In CBC a block depends only on the one before it, so one pass reads all pages: only each
+    # page's first block, which has its own IV, comes out wrong.
+    command = [openssl, "enc", "-d", "-aes-256-cbc", "-nopad", "-K", key.hex(), "-iv", "00" * 16]
+    return subprocess.run(command, input=content, capture_output=True, check=True).stdout.lower()
+
+
+def readable_with_the_key(clinic):
+    """Which of her words the holder of the key could find in the record and the backups."""
+    with clinic.database.connection() as db:
+        db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    contents = [clinic.database.path.read_bytes()]
+    for path in backups.default_folder().iterdir():
+        with zipfile.ZipFile(path) as archive:
+            contents.append(archive.read("clinic.db"))
+    clear = decrypted(b"".join(contents), clinic.database.key)
+    return {word for word in WORDS if word in clear}
+
+
+def test_an_erased_patient_is_gone_from_free_pages_the_log_and_the_backups(clinic):
+    case = fill(clinic)
+    assert readable_with_the_key(clinic) == set(WORDS)
+    assert erasure.erase(clinic, case, with_models=False).cases == [case, case + 1]
+    assert clinic.database.path.with_name("clinic.db-wal").stat().st_size == 0
+    backups.back_up_if_due(clinic)
+    assert readable_with_the_key(clinic) == set()
+    assert len(backups.automatic(clinic)) == 1
+    assert len(search.search(clinic)) == 30
+    assert clinic.audit_trail("erased")[0].detail == f"cases {case}, {case + 1}"
+    assert save(clinic).case == case + 2
+    with pytest.raises(Refusal, match="has been erased"):
+        cases.versions(clinic, case)
+
+
+@pytest.mark.parametrize("with_models", [False, True])
+def test_erasing_names_the_models_and_copies_that_hold_her(clinic, tmp_path, with_models):
+    case = save(clinic, **HER).case
+    for name, patient in (("with her", "ex-quokka"), ("without her", "EX-2")):
+        rows = exam(patient).findings()
+        local_models.add(clinic, name=name, kind="risk", file=b"", notes={}, trained_on=rows)
+    local_models.activate(clinic, 1)
+    backups.back_up(clinic, tmp_path / "stick.ovbackup")
+    foreseen = erasure.traces(clinic, case)
+    assert erasure.erase(clinic, case, with_models=with_models) == foreseen
+    assert [model.name for model in foreseen.models] == ["with her"]
+    assert ["stick.ovbackup" in copy for copy in foreseen.copies] == [True]
+    left = {model.name: model.erased_patients for model in local_models.listed(clinic)}
+    assert left == {"without her": 0} | ({} if with_models else {"with her": 1})
+    assert (local_models.active(clinic, "risk") is None) == with_models
+
+
+def test_her_id_leaves_an_imported_exam_that_was_wrongly_filed_under_it(clinic):
+    bring(clinic, [answers(HER)])
+    cases.save(clinic, exam("EX-2"), issued(), amends=cases.CaseVersion(1, 1))
+    erasure.erase(clinic, save(clinic, **HER).case, with_models=False)
+    backups.back_up_if_due(clinic)
+    assert readable_with_the_key(clinic) == set()
+
+
+def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
+    misfiled = cases.save(clinic, exam("EX-2"), issued(), amends=save(clinic, **HER))
+    erasure.erase(clinic, save(clinic, **HER).case, with_models=False)
+    corrected, first = cases.versions(clinic, misfiled.case)
+    assert corrected.exam == exam("EX-2")
+    assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}

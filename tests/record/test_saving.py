@@ -1,0 +1,115 @@
+from dataclasses import replace
+
+import pytest
+
+from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.record import cases, search
+from ovarian_desktop.record.saving import (
+    add_ca125,
+    change_settings,
+    doubt_before_saving,
+    is_another_exam,
+    save_exam,
+)
+from ovarian_desktop.record.settings import Settings, load_settings, settings_file
+from ovarian_desktop.refusal import Refusal
+from tests.made_up import answers, assessed
+from tests.record.examples import exam, save, sonographer
+
+IDENTITY = {"patient_id": "EX-1", "exam_date": "2026-03-02"}
+STRICTER = Settings(thresholds=Thresholds(level=0.3))
+
+
+def test_a_case_keeps_the_results_settings_and_model_versions_that_were_shown(clinic):
+    shown = assessed(answers(IDENTITY), thresholds=STRICTER.thresholds)
+    (version,) = cases.versions(clinic, save_exam(clinic, shown).case)
+    assert version.issued.top_line == shown.top_line.headline == "Almost certainly benign"
+    assert version.issued.lesions[0]["adnex_risk"] == shown.lesions[0].adnex.risk
+    assert version.issued.lesions[0]["lssvm_risk"] == shown.lesions[0].lssvm.risk
+    assert version.issued.settings["level"] == 0.3
+    assert "EX-1" not in repr(version.issued)
+    card = shown.models.risk.card
+    assert len(search.search(clinic, model=f"{card.title}, version {card.version}")) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "field"), [({"patient_id": " "}, "Patient ID"), ({"exam_date": "3/4"}, "Exam date")]
+)
+def test_an_exam_that_could_not_be_found_again_is_not_saved(clinic, change, field):
+    with pytest.raises(Refusal, match=field):
+        save_exam(clinic, assessed(answers(IDENTITY, change)))
+
+
+def test_a_late_ca125_is_assessed_afresh_as_a_new_version(clinic):
+    pending = answers(IDENTITY, ca125=None, age=70.0, postmenopausal=True, lesion_mm=90.0)
+    (first,) = cases.versions(clinic, save_exam(clinic, assessed(pending)).case)
+    for text in ("", "high", "1,250"):
+        with pytest.raises(Refusal, match="CA 125: "):
+            add_ca125(clinic, first, text, demonstration_models(), Settings())
+    add_ca125(clinic, first, "900", demonstration_models(), Settings())
+    second, kept = cases.versions(clinic, first.of.case)
+    assert kept == first
+    assert (first.issued.top_line, second.issued.top_line) == (
+        "Almost certainly benign",
+        "Intermediate risk",
+    )
+    assert not set(first.issued.models) >= set(second.issued.models)
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "doubt"),
+    [
+        ("example, FIRST", "2026-09-01", ""),
+        ("", "2026-09-01", ""),
+        ("Second Example", "2026-09-01", "already in the record as First Example"),
+        ("First Example", "2026-03-02", "already has a saved exam"),
+    ],
+)
+def test_a_wrong_patient_or_a_double_entry_is_doubted(clinic, name, day, doubt):
+    saved = save(clinic, patient_name="First Example")
+    new = exam("ex-1", patient_name=name, exam_date=day)
+    assert doubt in doubt_before_saving(clinic, new, None)
+    assert bool(doubt) == bool(doubt_before_saving(clinic, new, None))
+    assert doubt_before_saving(clinic, new, saved) == ""
+
+
+def test_another_id_or_day_is_another_exam():
+    assert is_another_exam(exam(), exam("EX-2"))
+    assert is_another_exam(exam(), exam(exam_date="2026-09-01"))
+    assert not is_another_exam(exam(), exam("ex-1", age="45", exam_date="2 March 2026"))
+    assert not is_another_exam(Exam(), exam())
+
+
+def test_anyone_changes_the_settings_until_there_is_a_record():
+    change_settings(STRICTER, None)
+    assert load_settings() == STRICTER
+
+
+def test_then_only_an_administrator_does_and_it_is_audited(clinic):
+    with sonographer(clinic) as user:
+        for who in (None, user):
+            with pytest.raises(Refusal, match="administrator"):
+                change_settings(STRICTER, who)
+    assert load_settings() == Settings()
+    change_settings(STRICTER, clinic)
+    assert load_settings() == STRICTER
+    assert clinic.audit_trail("settings")[0].detail == "level from 0.4 to 0.3"
+
+
+def test_anyone_gives_the_first_answer_on_oncology_centre_and_no_more(clinic):
+    with pytest.raises(Refusal):
+        change_settings(replace(STRICTER, oncology_centre=True), None)
+    change_settings(Settings(oncology_centre=True), None)
+    with pytest.raises(Refusal):
+        change_settings(Settings(oncology_centre=False), None)
+    assert load_settings() == Settings(oncology_centre=True)
+
+
+def test_saving_mends_damaged_settings(clinic):
+    settings_file().write_bytes(b"{")
+    with pytest.raises(Refusal, match="damaged"):
+        load_settings()
+    change_settings(STRICTER, clinic)
+    assert load_settings() == STRICTER

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ovarian_desktop.locations import TRAINED_MODELS
+from ovarian_desktop.record import local_models
+from ovarian_desktop.record.models_in_use import models_in_use
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.research.training.activation import activate, export, train_for_clinic
+from ovarian_desktop.research.training.comparison import ACTIVE
+from ovarian_desktop.research.training.recipe import Recipe
+
+FULL = Recipe(kernel="linear", prune=False, validation="temporal")
+WEAKER = replace(FULL, inputs=("Age", "Meno", "L_CA125"))
+
+
+@pytest.fixture(scope="module")
+def table(rows):
+    return rows(900, drop=["oncology_centre"])
+
+
+def in_use(clinic):
+    return models_in_use(clinic, Settings()).risk.card
+
+
+def test_activation_is_used_recorded_and_reversible(clinic, table, cases_of):
+    activate(clinic, train_for_clinic(clinic, cases_of(table), WEAKER, "First"))
+    activate(clinic, train_for_clinic(clinic, cases_of(table), FULL, "Second"))
+    assert in_use(clinic).name == "Second"
+    assert in_use(None).simulated
+    assert {"model trained", "model activated"} <= {each.action for each in clinic.audit_trail()}
+
+    local_models.roll_back(clinic, "risk")
+    assert in_use(clinic).name == "First"
+    local_models.roll_back(clinic, "risk")
+    assert in_use(clinic).simulated
+
+
+def test_a_model_that_fails_is_refused_with_its_reasons_and_not_kept(clinic, table, cases_of):
+    candidate = train_for_clinic(clinic, cases_of(table[:100]), FULL)
+    with pytest.raises(Refusal, match="at least 50 of each"):
+        activate(clinic, candidate)
+    assert local_models.listed(clinic) == []
+
+
+def test_on_its_own_training_cases_the_active_recipe_is_refitted(clinic, table, cases_of):
+    first = train_for_clinic(clinic, cases_of(table), FULL)
+    activate(clinic, first)
+    renumbered = [{**row, "patient_id": f"EX-{n}"} for n, row in enumerate(table)]
+    second = train_for_clinic(clinic, cases_of(renumbered), WEAKER)
+    rival = second.main.held_out.contests[ACTIVE].rival
+
+    assert rival.scores == pytest.approx(first.main.held_out.risks)
+    assert "fitted afresh" in rival.note
+    with pytest.raises(Refusal, match="significantly lower than that of the active model"):
+        activate(clinic, second)
+
+
+def test_the_active_model_is_compared_only_on_patients_new_to_it(clinic, table, cases_of):
+    activate(clinic, train_for_clinic(clinic, cases_of(table[:700]), FULL))
+    corrected = [{**row, "ca125": row["ca125"] + 1} for row in table]
+    held_out = train_for_clinic(clinic, cases_of(corrected), FULL).main.held_out
+
+    scored = ~np.isnan(held_out.contests[ACTIVE].rival.scores)
+    ids = np.array([lesion.values["patient_id"] for lesion in held_out.cases.findings])
+    assert set(ids[scored]) == {row["patient_id"] for row in table[700:]}
+
+
+def test_a_candidate_cannot_replace_a_model_that_it_never_met(clinic, table, cases_of):
+    weaker, full = (train_for_clinic(clinic, cases_of(table), each) for each in (WEAKER, FULL))
+    activate(clinic, full)
+    with pytest.raises(Refusal, match="was not compared with it"):
+        activate(clinic, weaker)
+    with pytest.raises(Refusal, match="already in use"):
+        activate(clinic, full)
+
+
+def test_once_there_is_a_record_training_needs_an_administrator(clinic, table, cases_of):
+    with pytest.raises(Refusal, match="administrator"):
+        train_for_clinic(None, cases_of(table), FULL)
+
+
+def test_a_model_is_never_written_into_the_program(table, cases_of):
+    candidate = train_for_clinic(None, cases_of(table[:200]), FULL)
+    with pytest.raises(Refusal, match="outside the program"):
+        export(None, candidate, TRAINED_MODELS / "ours.ovmodel")
+    assert not (TRAINED_MODELS / "ours.ovmodel").exists()

@@ -1,0 +1,279 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exam.declaration import Field, Kind, Scope
+from ovarian_desktop.exam.findings import Needs, examine
+from ovarian_desktop.models.file import from_bytes, to_bytes
+from ovarian_desktop.progress import Cancelled, silent
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.research.training import validation
+from ovarian_desktop.research.training.candidate import train
+from ovarian_desktop.research.training.fitting import fit_recipe
+from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.validation import tested as rows_tested
+
+LINEAR = Recipe(kernel="linear", prune=False)
+QUICK = replace(LINEAR, validation="temporal")
+NO_ADNEX = ["oncology_centre"]
+
+
+def own(*names):
+    return tuple(Field(name, name, Kind.NUMBER, Scope.PATIENT, "") for name in names)
+
+
+def failed(part):
+    return [check.title for check in part.checks if check.passed is False]
+
+
+def names(model):
+    return [each.name for each in model.inputs]
+
+
+def test_the_default_recipe_ends_in_a_usable_model_with_a_companion(rows, cases_of):
+    table = rows(620, drop=NO_ADNEX)
+    for row in table[:15]:
+        del row["ca125"]
+    candidate = train(cases_of(table), Recipe(), name="Ours")
+    model = from_bytes(to_bytes(candidate.model))
+    held_out = candidate.main.held_out
+
+    assert candidate.reasons == candidate.companion.reasons == []
+    assert (model.card.validation.cases, model.companion.card.validation.cases) == (605, 620)
+    assert model.card.validation.auc == pytest.approx(
+        roc_auc_score(held_out.cases.malignant, held_out.risks)
+    )
+    assert not {"PI", "RI", "PSV", "TAMX"} & set(names(model))
+    assert model.assess([examine(table[0])])[0].model.card.name == "Ours without CA 125"
+    assert not model.card.joins_top_line, "it never met ADNEX"
+
+
+@pytest.mark.parametrize("selection", ["evidence", "rank-one", "ard"])
+def test_noise_scores_as_noise_however_many_columns_are_searched(cases_of, selection):
+    random = np.random.default_rng(3)
+    columns = [f"x{number}" for number in range(30)]
+    table = [
+        dict(zip(columns, random.normal(size=30).tolist(), strict=True))
+        | {"outcome": ("benign", "malignant")[number % 2]}
+        for number in range(60)
+    ]
+    candidate = train(cases_of(table, own(*columns)), replace(LINEAR, selection=selection))
+
+    assert candidate.main.held_out.auc.low < 0.5 < candidate.main.held_out.auc.high
+    assert "Discrimination" in failed(candidate.main)
+
+
+def test_copies_under_new_row_numbers_do_not_test_each_other(cases_of):
+    noise = np.random.default_rng(2).normal(size=(60, 3)).tolist()
+    table = [{"A": a, "B": b, "outcome": "malignant" if c > 0 else "benign"} for a, b, c in noise]
+    table = [{**row, "No": float(number)} for number, row in enumerate(table * 11)]
+    part = train(cases_of(table, own("A", "B", "No")), Recipe(prune=False)).main
+
+    assert names(part.model) == ["A", "B"], "a row number is no default input"
+    assert part.held_out.auc.value < 0.7
+
+
+def test_copies_under_new_ids_do_not_make_up_the_fifty(rows, cases_of):
+    table = [{**row, "patient_id": f"EX-{number}"} for number, row in enumerate(rows(100) * 3)]
+    model = train(cases_of(table), replace(QUICK, inputs=("L_CA125",))).main
+    assert "Enough cases" in failed(model)
+    assert model.model.card.title.endswith("(failed its checks)")
+
+
+def test_no_fold_is_fitted_on_a_patient_that_it_tests(rows, cases_of, monkeypatch):
+    table = [{**row, "patient_id": f"EX-{number // 2}"} for number, row in enumerate(rows(260))]
+    for row in table:
+        del row["exam_date"]
+    fitted, fit = [], validation.fit_recipe
+
+    def spy(findings, *options):
+        fitted.append({lesion.values["patient_id"] for lesion in findings})
+        return fit(findings, *options)
+
+    monkeypatch.setattr(validation, "fit_recipe", spy)
+    part = train(cases_of(table), replace(LINEAR, inputs=("Age", "Asc"))).main
+
+    assert sorted(rows_tested(part.validated.splits)) == list(range(260))
+    for split in part.validated.splits:
+        held_out = {part.cases.patients[row] for row in split.test}
+        assert set(part.cases.patients) - held_out in fitted
+    assert part.held_out.auc.value == np.median(part.validated.repeat_aucs)
+
+
+def test_temporal_validation_tests_the_later_exams_and_needs_dates(rows, cases_of):
+    part = train(cases_of(rows()[::-1]), QUICK).main
+    (split,) = part.validated.splits
+    dates = np.array([lesion.values["exam_date"] for lesion in part.cases.findings])
+    assert dates[split.train].max() <= dates[split.test].min()
+
+    with pytest.raises(Refusal, match="300 cases have none"):
+        train(cases_of(rows(drop=["exam_date"])), QUICK)
+
+
+def test_one_simulated_row_makes_a_demonstration_model(rows, cases_of):
+    table = rows(400, drop=NO_ADNEX)
+    table[7]["simulated"] = True
+    candidate = train(cases_of(table), QUICK)
+    assert failed(candidate.main) == ["Real patients"]
+    assert candidate.model.card.simulated and candidate.model.companion
+
+
+def test_a_demonstration_model_never_joins_the_top_line(cases_of):
+    candidate = train(cases_of(simulate(620, 1)), replace(LINEAR, hybrid=True))
+    assert candidate.main.top_line.passed
+    assert not candidate.model.card.joins_top_line
+
+
+def test_the_papers_posterior_cannot_be_activated(rows, cases_of):
+    candidate = train(cases_of(rows()), replace(QUICK, posterior="paper"))
+    assert "Calibrated posterior" in failed(candidate.main)
+
+
+@pytest.mark.parametrize(("malignant", "enough"), [(49, False), (50, True)])
+def test_fifty_of_each_outcome_are_needed(rows, cases_of, malignant, enough):
+    table = rows()
+    spare = [row for row in table if row["outcome"] == "malignant"][malignant:]
+    candidate = train(cases_of([row for row in table if row not in spare]), LINEAR)
+    assert ("Enough cases" not in failed(candidate.main)) == enough
+
+
+def test_a_reversed_outcome_fails_although_the_model_learns_it_well(rows, cases_of):
+    other = {"benign": "malignant", "malignant": "benign"}
+    table = [{**row, "outcome": other[row["outcome"]]} for row in rows(drop=NO_ADNEX)]
+    part = train(cases_of(table), QUICK).main
+    assert part.held_out.auc.value > 0.85
+    assert {"Outcome the right way round", "Risk rises with warning signs"} <= set(failed(part))
+
+
+def test_a_model_that_loses_to_adnex_fails(rows, cases_of):
+    part = train(cases_of(rows(620)), replace(LINEAR, inputs=("Age", "L_CA125", "Asc"))).main
+    assert failed(part) == ["Against ADNEX"]
+    assert "worse than ADNEX" in part.held_out.verdict("candidate")
+
+
+def test_a_companion_that_fails_is_not_carried_into_use(rows, cases_of):
+    table = rows(620, drop=NO_ADNEX)
+    candidate = train(cases_of(table), replace(LINEAR, inputs=("Age", "Meno", "L_CA125")))
+    del table[0]["ca125"]
+
+    assert (candidate.reasons, failed(candidate.companion)) == ([], ["Discrimination"])
+    assert isinstance(candidate.model.assess([examine(table[0])])[0], Needs)
+
+
+def test_an_rbf_whose_risk_falls_gives_way_to_the_linear_kernel(cases_of):
+    # Ascites is a strong sign, but in the oldest it goes with benign disease.
+    random = np.random.default_rng(0)
+    table = []
+    for age, ascites, luck in random.uniform([20, 0, 0], [80, 1, 1], (260, 3)).tolist():
+        risk = (0.05, 0.95)[(ascites > 0.5) == (age < 65)]
+        outcome = "malignant" if luck < risk else "benign"
+        table.append({"age": age, "ascites": ascites > 0.5, "outcome": outcome})
+    forced, default = (
+        train(cases_of(table), Recipe(kernel=kernel, prune=False)).main
+        for kernel in ("rbf", "auto")
+    )
+
+    assert "Risk rises with warning signs" in failed(forced)
+    assert default.model.fitted.kernel == "linear"
+    assert "Risk rises with warning signs" not in failed(default)
+    assert default.held_out.auc.value < forced.held_out.auc.value - 0.05, "the folds fall back too"
+
+
+def test_a_default_papillation_that_lowers_even_a_linear_risk_is_dropped(rows):
+    findings = [
+        examine({**row, "papillations": int(row["outcome"] == "benign" and number % 4 > 0)})
+        for number, row in enumerate(rows(150, drop=["lesion_type", "solid_mm", "papillary_flow"]))
+    ]
+    inputs = ("Age", "Asc", "Pap")
+    default, named = (
+        fit_recipe(findings, inputs, Recipe(inputs=asked), silent) for asked in ((), inputs)
+    )
+    assert (names(default), names(named)) == (["Age", "Asc"], list(inputs))
+
+
+def test_a_companion_joins_the_top_line_only_with_its_model(rows, cases_of):
+    table = rows(620)
+    for row in table[130:]:
+        del row["ca125"]
+    inputs = ("L_CA125", "Meno", "Bilat", "Irreg", "Colsc3", "Colsc4")
+    candidate = train(cases_of(table), replace(LINEAR, hybrid=True, inputs=inputs))
+
+    assert candidate.companion.top_line.passed and not candidate.companion.reasons
+    assert not candidate.model.card.joins_top_line
+    assert not candidate.model.companion.card.joins_top_line
+
+
+def test_the_hybrid_joins_the_top_line_where_it_matches_adnex(rows, cases_of):
+    table = rows(620)
+    del table[0]["lesion_mm"]
+    candidate = train(cases_of(table), replace(LINEAR, hybrid=True))
+
+    assert candidate.reasons == []
+    assert list(candidate.main.cases.left_out) == ["ADNEX cannot be worked out"]
+    assert candidate.model.card.joins_top_line and candidate.model.companion.card.joins_top_line
+    assert names(candidate.model.companion)[-1] == "ADNEX without CA 125"
+
+
+def test_the_hybrid_says_what_adnex_lacks(rows, cases_of):
+    with pytest.raises(Refusal, match="want of Oncology centre"):
+        train(cases_of(rows(drop=NO_ADNEX)), Recipe(hybrid=True))
+
+
+def test_four_classes_need_twenty_of_each_and_count_untyped_cancers(rows, cases_of):
+    table = rows(300, cohort="iota", drop=NO_ADNEX)
+    next(row for row in table if row["outcome"] == "invasive")["outcome"] = "malignant"
+    candidate = train(cases_of(table), Recipe(four_classes=True))
+
+    assert "15 borderline, 47 invasive, 12 metastatic" in candidate.reasons[0]
+    assert list(candidate.main.cases.left_out) == ["malignant, but of no stated type"]
+    assert candidate.main.held_out.probabilities.sum(axis=1) == pytest.approx(1)
+    assert candidate.companion is None
+
+
+def test_a_skewed_marker_is_logged_and_the_form_asks_for_it(rows, cases_of):
+    table = [{**row, "HE4": row["ca125"] * 2, "Hb": row["age"]} for row in rows()]
+    model = train(cases_of(table, own("HE4", "Hb")), replace(QUICK, inputs=("HE4", "Hb"))).model
+    assert [each.log for each in model.inputs] == [True, False]
+    assert [field.name for field in model.own_fields] == ["HE4", "Hb"]
+
+
+def test_leaky_columns_are_no_default_and_a_row_number_no_input_at_all(rows, cases_of):
+    table = sorted(rows(), key=lambda row: row["outcome"])
+    table = [{**row, "No": float(number)} for number, row in enumerate(table)]
+    for row in table[-30:]:
+        del row["bilateral"]
+    cases = cases_of(table, own("No"))
+
+    assert not {"Bilat", "No"} & set(names(train(cases, QUICK).model))
+    with pytest.raises(Refusal, match="numbers the rows"):
+        train(cases, Recipe(inputs=("Age", "No")))
+
+
+def test_an_input_named_despite_its_telling_gaps_cannot_use_them(cases_of):
+    noise = np.random.default_rng(1).normal(size=(300, 2)).tolist()
+    table = [
+        {"A": a, "B": b, "outcome": ("benign", "malignant")[number % 2]}
+        for number, (a, b) in enumerate(noise)
+    ]
+    for row in table[1:200:2]:
+        del row["A"]
+    part = train(cases_of(table, own("A", "B")), Recipe(inputs=("A", "B"), prune=False)).main
+
+    assert len(part.cases.left_out["no A, whose gaps give away the outcome"]) == 100
+    assert part.held_out.auc.low < 0.5
+
+
+def test_progress_only_advances_and_can_cancel(rows, cases_of):
+    shares = []
+
+    def cancel_late(done, step):
+        shares.append(done)
+        if done > 0.7:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        train(cases_of(rows()), replace(QUICK, selection="evidence"), progress=cancel_late)
+    assert shares == sorted(shares)

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exam.findings import Needs
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.document import Figure, Paragraph, Table
+from ovarian_desktop.reports.training.report import tripod_report
+from ovarian_desktop.research.training.candidate import train
+from ovarian_desktop.research.training.exploration import explore
+from ovarian_desktop.research.training.external import evaluate, evaluation_report
+from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.scores.adnex import adnex
+
+
+@pytest.fixture(scope="module")
+def candidate(cases_of):
+    table = simulate(300, 1)
+    for row in table[:20]:
+        del row["lesion_mm"]
+    return train(cases_of(table), Recipe(kernel="linear"))
+
+
+def tables(document):
+    return {table.name: table for table in document.every(Table)}
+
+
+def test_the_report_compares_each_rival_on_the_cases_that_it_scores(candidate):
+    held_out = candidate.main.held_out
+    measured = np.array(["lesion_mm" in lesion.values for lesion in held_out.cases.findings])
+    y = held_out.cases.malignant[measured]
+    theirs = [adnex(each).risk for each in held_out.cases.findings if "lesion_mm" in each.values]
+    report = tripod_report(candidate)
+    rows = {row[0]: row for row in tables(report)["auc"].rows}
+
+    assert rows["ADNEX"][1] == "280"
+    assert rows["ADNEX"][2].startswith(f"{roc_auc_score(y, held_out.risks[measured]):.3f}")
+    assert rows["ADNEX"][3].startswith(f"{roc_auc_score(y, theirs):.3f}")
+    assert rows["RMI I"][1] == rows["Logistic regression"][1] == "300"
+    assert any("20 of the 300 cases" in text.text for text in report.every(Paragraph))
+
+
+def test_errors_before_and_after_the_menopause_add_up(candidate):
+    found = tables(tripod_report(candidate))
+    whole, before, after = (
+        np.array([row[2:4] for row in found[f"{prefix}thresholds"].rows], dtype=int)
+        for prefix in ("", "before-the-menopause-", "after-the-menopause-")
+    )
+    assert whole.any() and (before + after == whole).all()
+
+
+def test_the_report_marks_simulated_patients_and_covers_the_companion(candidate):
+    report = tripod_report(candidate)
+    assert report.stamp == "Simulated patients" and "demonstration" in report.title
+    assert "Without CA 125: activation checks" in [section.title for section in report.sections]
+    for kind in (Table, Figure):
+        names = [block.name for block in report.every(kind)]
+        assert len(names) == len(set(names))
+
+
+def test_exploring_lists_the_rows_left_out_and_the_gaps(rows, cases_of):
+    table = rows(100)
+    del table[3]["outcome"], table[4]["colour_score"]
+    found = tables(explore(cases_of(table)).document)
+    assert ("Left out: no outcome", "1", "Row 5 of the file") in found["flow"].rows
+    assert [row[0] for row in found["missing-values"].rows].count("Colour score") == 1
+
+
+def test_evaluation_gives_the_risks_of_the_exam_screen(candidate, rows, cases_of):
+    table = rows(200, seed=2)
+    for row in table[:30]:
+        del row["ca125"]
+    del table[40]["shadows"]
+    cases = cases_of(table)
+    shown = [
+        each.risk for each in candidate.model.assess(cases.findings) if not isinstance(each, Needs)
+    ]
+    result = evaluate(candidate.model, cases)
+
+    assert result.results.risks == pytest.approx(shown)
+    assert (result.seen, result.by_companion) == (0, 30)
+    assert list(result.results.cases.left_out) == ["lacking Acoustic shadows"]
+
+
+def test_evaluation_knows_its_training_cases_even_without_their_ids(candidate, rows, cases_of):
+    table = rows(300, seed=1, drop=["patient_id", "exam_date"])[100:160] + rows(50, seed=2)
+    result = evaluate(candidate.model, cases_of(table))
+    assert result.seen == 60
+    assert "60 of these 110 cases" in evaluation_report(result).notices[0].text
+
+
+def test_a_file_without_the_models_inputs_is_refused_by_name(candidate, rows, cases_of):
+    with pytest.raises(Refusal, match="lacking Ascites"):
+        evaluate(candidate.model, cases_of(rows(50, drop=["ascites"])))
+
+
+def test_coarse_findings_that_match_by_chance_are_not_taken_for_training_cases(rows, cases_of):
+    def coarse(cases, seed):
+        return cases_of([{name: row[name] for name in kept} for row in rows(cases, seed)])
+
+    kept = ("patient_id", "age", "postmenopausal", "ca125", "outcome")
+    model = train(coarse(1000, 1), Recipe(kernel="linear")).model
+    assert [evaluate(model, coarse(*each)).seen for each in [(300, 2), (1000, 1)]] == [0, 1000]
