@@ -27,9 +27,9 @@ from ovarian_desktop.ui.exam.examples import examples
 from ovarian_desktop.ui.report.dialog import ReportDialog
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.document_view import DocumentView
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
+from ovarian_desktop.ui.widgets.worker import Worker
 from ovarian_desktop.ui.window import Window
-from ovarian_desktop.ui.worker import Worker
 
 Part = TypeVar("Part", bound=QWidget)
 SETTINGS = Settings(clinic_name="Example clinic", oncology_centre=False)
@@ -89,7 +89,7 @@ def record_and_training(window: Window) -> None:
     import_cases(clinic, [examine(row) for row in rows], range(len(rows)), SETTINGS)
     window.desk.admit(clinic)
     window.tabs.setCurrentIndex(1)
-    first(window, Table).selectRow(2)
+    first(window, TableView).selectRow(2)
     photograph(window, "cases")
     window.tabs.setCurrentIndex(2)
     photograph(window, "monitoring")

@@ -8,9 +8,9 @@ from ovarian_desktop.locations import data_folder
 from ovarian_desktop.reports.exam.selftest import Check, run_selftest
 from ovarian_desktop.ui.widgets.messages import PRODUCT
 from ovarian_desktop.ui.widgets.panels import column, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 
 def about_text() -> str:
@@ -31,7 +31,7 @@ class SelfTestDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Self-test")
         self.verdict = Notice("Replaying known cases through every score and model…")
-        self.table = Table("Checks", ("Result", "Check", "Detail"))
+        self.table = TableView("Checks", ("Result", "Check", "Detail"))
         close = row(None, button("Close", self.reject))
         self.setLayout(column(self.verdict, self.table, close, margin=10))
         self.resize(860, 460)

@@ -18,7 +18,7 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import PRODUCT, showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 SIZE = QSize(1366, 700)
 """What a screen of 1366×768 leaves beside the title bar and the task bar."""

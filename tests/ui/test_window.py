@@ -13,7 +13,7 @@ from ovarian_desktop.ui.about import SelfTestDialog
 from ovarian_desktop.ui.app import open_window
 from ovarian_desktop.ui.exam.examples import examples
 from ovarian_desktop.ui.guide import Guide
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 from tests.ui.user import SIMPLE_CYST, opened, press, seen, will_answer
 
 

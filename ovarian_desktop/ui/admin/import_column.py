@@ -14,7 +14,7 @@ from ovarian_desktop.exchange.tables.headers import TARGETS
 from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_locked
 from ovarian_desktop.ui.admin.import_wording import VALUE_HEADINGS, value_rows
 from ovarian_desktop.ui.widgets.panels import Card
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button, label
 
 _TARGETS = {
@@ -56,7 +56,7 @@ class ColumnEditor(Card):
         self.answers: list[QPushButton] = []
         self._grid = QGridLayout()
         self._form = QFormLayout()
-        self.values = Table("Values of the column", VALUE_HEADINGS)
+        self.values = TableView("Values of the column", VALUE_HEADINGS)
         self._value_form = QFormLayout()
         super().__init__(
             self.title, self.question, self._grid, self._form, self.values, self._value_form

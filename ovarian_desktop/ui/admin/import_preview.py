@@ -21,9 +21,9 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.admin.import_column import ColumnEditor
 from ovarian_desktop.ui.admin.import_wording import COLUMN_HEADINGS, column_row, counted
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,9 @@ class ImportPreview(QWidget):
         self.undo = button("Forget my corrections", lambda: self._reread({}), "quiet")
         self.close_button = button("Close the file", self.clear, "quiet")
         self.notice = Notice()
-        self.columns = Table("Columns of the file", COLUMN_HEADINGS)
-        self.problems = Table("Problems", ("Row", "Column", "Problem"))
-        self.skipped = Table("Rows passed over", ("Row", "Why"))
+        self.columns = TableView("Columns of the file", COLUMN_HEADINGS)
+        self.problems = TableView("Problems", ("Row", "Column", "Problem"))
+        self.skipped = TableView("Rows passed over", ("Row", "Why"))
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.setAccessibleName("What was read")
         for table in (self.columns, self.problems, self.skipped):

@@ -14,7 +14,7 @@ from ovarian_desktop.ui.clinic.wording import moment
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button, label
 
 Change = Callable[[Callable[[], object], str], None]
@@ -35,9 +35,9 @@ class ModelsPage(QWidget):
         self._clinic, self._change = clinic, change
         self._models = local_models.listed(clinic)
         header = ("Model", "Version", "Kind", "In use", "Top line", "Added", "By")
-        self.table = Table("The clinic's models", header)
+        self.table = TableView("The clinic's models", header)
         self.table.show_rows([_described(model) for model in self._models])
-        history = Table(
+        history = TableView(
             "Changes of model", ("When", "Who", "Kind", "Change", "In use from then on")
         )
         history.show_rows(

@@ -12,7 +12,7 @@ from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
     from ovarian_desktop.ui.admin.workbench import Workbench

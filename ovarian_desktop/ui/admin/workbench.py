@@ -29,7 +29,7 @@ from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column
 from ovarian_desktop.ui.widgets.text import Notice, button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 Result = TypeVar("Result")
 

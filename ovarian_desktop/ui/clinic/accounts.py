@@ -18,7 +18,7 @@ from ovarian_desktop.record.models_in_use import models_in_use
 from ovarian_desktop.record.restoring import restore
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.ui.clinic.forms import WIDTH, Control, FormDialog
+from ovarian_desktop.ui.widgets.forms import WIDTH, Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line, secret
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import Card, column, row

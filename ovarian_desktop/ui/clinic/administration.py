@@ -13,14 +13,14 @@ from ovarian_desktop.record import backups, users
 from ovarian_desktop.record.clinic import AuditEntry, Clinic, Role
 from ovarian_desktop.ui.clinic.accounts import BACKUP_FILES, RecoveryCode, confirmed, new_password
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import FormDialog
 from ovarian_desktop.ui.clinic.wording import moment
+from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import choice, line, where_to_save
 from ovarian_desktop.ui.widgets.messages import ask, showing_refusals
 from ovarian_desktop.ui.widgets.panels import ProgressRow, column, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 _ROLES = {role.value: role.value.capitalize() for role in Role}
 _AUDIT_SHOWN = 1000
@@ -51,7 +51,7 @@ class Users(QWidget):
     def __init__(self, clinic: Clinic) -> None:
         super().__init__()
         self._clinic = clinic
-        self.table = Table("Users", ("User", "Role"))
+        self.table = TableView("Users", ("User", "Role"))
         self.add = button("Add a user…", self._add, "primary")
         self.reset = button("Set password…", self._reset)
         self.change_role = button("Change role…", self._change_role)
@@ -138,7 +138,7 @@ class Backups(QWidget):
         self._clinic = clinic
         self.worker = Worker(self)
         self.place = Notice()
-        self.table = Table("Automatic backups", ("Made", "File"))
+        self.table = TableView("Automatic backups", ("Made", "File"))
         self.save = button("Save a backup…", self._save, "primary")
         self.move_to = button("Choose the automatic backups' folder…", self._move)
         self.outcome = Notice()
@@ -185,7 +185,7 @@ class Audit(QWidget):
         self.worker = Worker(self)
         self.search = line(hint="Search by user, action or case number")
         self.search.setAccessibleName("Search the audit trail")
-        self.table = Table("Audit trail", ("When", "User", "Action", "Detail"))
+        self.table = TableView("Audit trail", ("When", "User", "Action", "Detail"))
         self.extent = label(role="muted")
         self.setLayout(column(self.search, self.table, self.extent))
         self.search.textChanged.connect(self.refresh)

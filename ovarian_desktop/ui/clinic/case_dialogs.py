@@ -17,8 +17,8 @@ from ovarian_desktop.record.patients import key_of_id
 from ovarian_desktop.record.saving import add_ca125
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import Control, FormDialog
 from ovarian_desktop.ui.clinic.wording import lesion_names, patient, sentences
+from ovarian_desktop.ui.widgets.forms import Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.messages import showing_refusals, tell, warn
 

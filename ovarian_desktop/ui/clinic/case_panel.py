@@ -11,7 +11,7 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.clinic import case_dialogs, wording
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.widgets.panels import Card, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button, label
 
 
@@ -32,9 +32,9 @@ class CasePanel(QStackedWidget):
         self.version = QComboBox()
         self.version.setAccessibleName("Version")
         self.top_line = Notice()
-        self.results = Table("Results as issued")
-        self.findings = Table("Findings", ("Question", "Answer", "Change"))
-        self.scans = Table("Her scans", ("Exam date", "Lesions (mm)", "CA 125", "Top line"))
+        self.results = TableView("Results as issued")
+        self.findings = TableView("Findings", ("Question", "Answer", "Change"))
+        self.scans = TableView("Her scans", ("Exam date", "Lesions (mm)", "CA 125", "Top line"))
         self.views = QTabWidget()
         self.views.setAccessibleName("The case")
         for table in (self.results, self.findings, self.scans):

@@ -16,9 +16,9 @@ from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.transfer_dialogs import ImportDialog, export_to_file
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 _HEADER = ("Exam date", "Patient ID", "Name", "Top line", "Histology", "Awaiting")
 _TO_THE_LIST = (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -43,7 +43,7 @@ class CasesTab(QWidget):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.model.setMinimumContentsLength(20)
-        self.table = Table("Cases", _HEADER)
+        self.table = TableView("Cases", _HEADER)
         self.advice = Notice()
         self.panel = CasePanel(desk, clinic)
         importing = button("Import…", lambda: desk.with_administrator(partial(ImportDialog, desk)))

@@ -23,7 +23,7 @@ from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.status import Status
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import ask, showing_refusals, warn
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 if TYPE_CHECKING:
     from ovarian_desktop.record.clinic import Clinic

@@ -9,7 +9,7 @@ from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 
 class Gate(QStackedWidget):

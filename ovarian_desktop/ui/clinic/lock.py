@@ -11,7 +11,7 @@ from shiboken6 import isValid
 
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.ui.clinic import accounts
-from ovarian_desktop.ui.clinic.forms import WIDTH, Form
+from ovarian_desktop.ui.widgets.forms import WIDTH, DialogForm
 from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.text import Notice, button, label
 
@@ -66,7 +66,7 @@ class LockScreen(QWidget):
         super().__init__(window, autoFillBackground=True)
         self._window, self._focused = window, window.focusWidget()
         self._put_off: list[QWidget] = []
-        self.form = Form(
+        self.form = DialogForm(
             accounts.credentials(user),
             "Unlock",
             accounts.check_credentials,

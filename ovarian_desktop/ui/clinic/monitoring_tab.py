@@ -10,13 +10,13 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import FormDialog
 from ovarian_desktop.ui.widgets.document_view import DocumentView
+from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column, row
 from ovarian_desktop.ui.widgets.text import button, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 
 class MonitoringTab(QWidget):

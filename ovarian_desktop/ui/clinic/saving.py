@@ -12,8 +12,8 @@ from ovarian_desktop.record.saving import (
 )
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import FormDialog
 from ovarian_desktop.ui.clinic.wording import moment, patient
+from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import line
 from ovarian_desktop.ui.widgets.messages import ask, showing_refusals
 

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QDialog
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.forms import FormDialog
+from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import ProgressRow, column, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, button
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 
 def export_to_file(desk: ClinicDesk, clinic: Clinic) -> None:
@@ -53,7 +53,7 @@ class ImportDialog(QDialog):
         self.worker = Worker(self)
         self.preview = ImportPreview()
         self.outcome = Notice()
-        self.left_out = Table("Rows left out", ("Row", "Why it was left out"))
+        self.left_out = TableView("Rows left out", ("Row", "Why it was left out"))
         self.go = button("Import", self._import, "primary")
         buttons = row(ProgressRow(self.worker), None, button("Close", self.reject), self.go)
         layout = column(self.preview, self.left_out, self.outcome, buttons, margin=12)

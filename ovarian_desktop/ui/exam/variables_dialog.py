@@ -8,7 +8,7 @@ from ovarian_desktop.exam.variables import SYMBOLS, VARIABLES
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import column
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import label
 
 
@@ -18,7 +18,7 @@ class VariablesDialog(QDialog):
         self._session = session
         self.setWindowTitle("The 27 variables")
         self.heading = label(role="heading", wrap=True)
-        self.table = Table("The 27 variables", ("Symbol", "Meaning", "Value", "In the model"))
+        self.table = TableView("The 27 variables", ("Symbol", "Meaning", "Value", "In the model"))
         self.table.verticalHeader().setDefaultSectionSize(21)
         self.setLayout(column(self.heading, self.table, margin=10))
         self.resize(520, 680)

@@ -9,7 +9,7 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.text import note
-from ovarian_desktop.ui.worker import Result, Worker
+from ovarian_desktop.ui.widgets.worker import Result, Worker
 
 _PAUSE_SECONDS = 0.04
 

@@ -14,7 +14,7 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import label, note, say
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 _TONES: dict[int, Tone] = {
     Band.ALMOST_CERTAINLY_BENIGN: "good",

@@ -12,9 +12,9 @@ from ovarian_desktop.reports import document
 from ovarian_desktop.reports.document import Block, Document, Figure, Paragraph
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.widgets.panels import Card, column, row
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import Notice, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 _PIXELS_PER_INCH = 84
 _MARGINS = 30
@@ -143,8 +143,8 @@ class DocumentView(QScrollArea):
             picture.setPixmap(QPixmap.fromImage(image))
 
 
-def _table(block: document.Table) -> Table:
-    table = Table(block.title, block.header)
+def _table(block: document.Table) -> TableView:
+    table = TableView(block.title, block.header)
     table.show_rows(block.rows)
     rows = min(len(block.rows), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
     margins = table.horizontalHeader().sizeHint().height() + 16

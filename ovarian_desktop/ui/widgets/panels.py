@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from ovarian_desktop.ui.widgets.text import button, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 Part = QWidget | QLayout | None
 """None is a stretch."""

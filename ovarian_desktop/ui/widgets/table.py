@@ -36,7 +36,7 @@ class _Rows(QAbstractTableModel):
         return self.header[section] if shown else None
 
 
-class Table(QTableView):
+class TableView(QTableView):
     """One row is selected at a time. Qt's `activated` signals Enter or a double click."""
 
     selected_changed = Signal()

@@ -10,7 +10,7 @@ from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.ui.admin.tab import AdminTab
 from ovarian_desktop.ui.widgets.document_view import DocumentView
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 from tests.ui.user import click, will_answer
 
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui.clinic.gate import Gate
 from ovarian_desktop.ui.session import Session
+from ovarian_desktop.ui.widgets.worker import Worker
 from ovarian_desktop.ui.window import Window
-from ovarian_desktop.ui.worker import Worker
 from tests.record.examples import ADMIN
 from tests.ui.user import press
 

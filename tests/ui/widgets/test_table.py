@@ -1,11 +1,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from ovarian_desktop.ui.widgets.table import Table
+from ovarian_desktop.ui.widgets.table import TableView
 
 
 def test_a_row_is_chosen_by_keyboard_and_new_rows_drop_the_choice(qtbot):
-    qtbot.addWidget(table := Table("Cases", ("ID", "Name")))
+    qtbot.addWidget(table := TableView("Cases", ("ID", "Name")))
     table.show_rows([("1", "<b>EX</b>"), ("2", "")])
     table.show()
     table.setCurrentIndex(table.model().index(0, 0))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.panels import ProgressRow, column
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 from tests.ui.user import click
 
 

@@ -22,7 +22,7 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.panels import Part, ProgressRow, column, row
 from ovarian_desktop.ui.widgets.text import Notice, button, label
-from ovarian_desktop.ui.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker
 
 Result = TypeVar("Result")
 Control = QLineEdit | QComboBox | QCheckBox
@@ -43,7 +43,7 @@ def _is_empty_password(control: Control) -> bool:
     return is_secret and not _answer(control)
 
 
-class Form(QWidget):
+class DialogForm(QWidget):
     """After a refusal everything typed is still there, with the cause beneath it."""
 
     def __init__(
@@ -125,7 +125,7 @@ class FormDialog(QDialog):
         ]
         self.cancel = button("Cancel", self.reject)
         done = partial(self._leave_for, then)
-        self.form = Form(questions, action, work, done, *ways_out, None, self.cancel)
+        self.form = DialogForm(questions, action, work, done, *ways_out, None, self.cancel)
         # The progress bar brings its own Cancel.
         self.form.worker.busy_changed.connect(self.cancel.setHidden)
         self.form.worker.cancelled.connect(self.reject)
