@@ -53,7 +53,7 @@ def lesion_advice(results: Results, model: RiskModel) -> Advice:
     findings = results.findings
     if findings.values.get("pregnant") or not findings.has_lesion:
         return _by_orads_alone(results)
-    part = model.companion if model.companion and findings.is_empty("ca125") else model
+    part = model.part_for(findings)
     local = results.lssvm if may_guide_care(part) else None
     waiting = [results.adnex, results.descriptor, results.orads]
     notes: list[str] = []

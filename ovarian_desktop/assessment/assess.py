@@ -39,7 +39,7 @@ class Assessment:
     def scale(self, risk: Risk | None = None) -> RiskScale:
         """The thresholds of the model that gave `risk`, or of the one in use."""
         model = risk.model if risk else self.models.risk
-        return risk_scale(self.thresholds, model.fitted.prevalence)
+        return risk_scale(self.thresholds, model.prevalence)
 
 
 def assess_exam(exam: Exam, models: Models, settings: Settings) -> Assessment:

@@ -6,7 +6,7 @@ gives a decision score, which is compared with the decision level and is not her
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -29,6 +29,13 @@ class Thresholds:
     """Scores within this distance of 0.5 are uncertain."""
 
 
+class Decision(NamedTuple):
+    """The level always decides; the uncertain zone only adds a flag."""
+
+    malignant: bool
+    uncertain: bool
+
+
 @dataclass(frozen=True)
 class RiskScale:
     """The thresholds of one model, as risks, so that they share a scale with the patient."""
@@ -44,16 +51,8 @@ class RiskScale:
     def cut_off(self) -> float:
         return self.levels[self.level]
 
-    def malignant(self, risk: float) -> bool:
-        return risk >= self.cut_off
-
-    def is_uncertain(self, risk: float) -> bool:
-        return self.uncertain[0] < risk < self.uncertain[1]
-
-    def decision(self, risk: float) -> str:
-        """The level always decides; the uncertain zone only adds a flag."""
-        word = "malignant" if self.malignant(risk) else "benign"
-        return f"{word} (uncertain: examine further)" if self.is_uncertain(risk) else word
+    def decision(self, risk: float) -> Decision:
+        return Decision(risk >= self.cut_off, self.uncertain[0] < risk < self.uncertain[1])
 
 
 @lru_cache

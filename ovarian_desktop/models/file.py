@@ -51,7 +51,7 @@ def to_bytes(model: Model) -> bytes:
         "model": asdict(model),
         "known_cases": [
             {"inputs": rows.tolist(), "answers": part.probabilities(rows).tolist()}
-            for part in _parts(model)
+            for part in model.parts
             for rows in [_known_rows(part)]
         ],
     }
@@ -84,7 +84,7 @@ def from_bytes(data: bytes, name: str = "The model file") -> Model:
                 np.allclose(
                     part.probabilities(np.array(known["inputs"])), known["answers"], 0, 1e-7
                 )
-                for part, known in zip(_parts(model), document["known_cases"], strict=True)
+                for part, known in zip(model.parts, document["known_cases"], strict=True)
             )
     except (ValueError, LookupError, TypeError) as error:
         raise Refusal(f"{name} is damaged: its contents do not make a model.") from error
@@ -132,12 +132,6 @@ def _checksum(members: dict[str, bytes]) -> bytes:
     for name in sorted(members):
         digest.update(name.encode() + hashlib.sha256(members[name]).digest())
     return digest.hexdigest().encode()
-
-
-def _parts(model: Model) -> list[Model]:
-    if isinstance(model, RiskModel) and model.companion:
-        return [model, model.companion]
-    return [model]
 
 
 def _known_rows(model: Model) -> Array:

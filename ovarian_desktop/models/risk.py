@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -41,9 +40,23 @@ class RiskModel:
         return self.inputs[-1].name in STARTS
 
     @property
+    def prevalence(self) -> float:
+        """The share of the training cases that were malignant."""
+        return self.fitted.prevalence
+
+    @property
+    def parts(self) -> tuple["RiskModel", ...]:
+        """The model itself, and then its companion if it has one."""
+        return (self, self.companion) if self.companion else (self,)
+
+    def part_for(self, lesion: Findings) -> "RiskModel":
+        """The companion while CA 125 is pending, and otherwise the model itself."""
+        return self.parts[-1] if lesion.is_empty("ca125") else self
+
+    @property
     def own_fields(self) -> tuple[Field, ...]:
-        others = self.companion.inputs if self.companion else ()
-        return named.own_fields(list({each.name: each for each in others + self.inputs}.values()))
+        inputs = {each.name: each for part in self.parts[::-1] for each in part.inputs}
+        return named.own_fields(list(inputs.values()))
 
     def design(self, findings: Sequence[Findings], *, fill: bool = False) -> Array:
         return named.design(self.inputs, findings, fill=fill)
@@ -61,13 +74,20 @@ class RiskModel:
         self, findings: Sequence[Findings], prevalence: float | None = None
     ) -> list[Risk | Needs]:
         """Each lesion's risk, or what it needs. Nothing is imputed."""
-        if self.companion is None:
-            return self._assess(findings, prevalence)
-        pending = [lesion.is_empty("ca125") for lesion in findings]
-        known = list(compress(findings, (not waiting for waiting in pending)))
-        own = iter(self._assess(known, prevalence))
-        companions = iter(self.companion._assess(list(compress(findings, pending)), prevalence))
-        return [next(companions if waiting else own) for waiting in pending]
+        chosen = list(map(self.part_for, findings))
+        results = {
+            part: iter(part._assess(_given_to(part, chosen, findings), prevalence))
+            for part in self.parts
+        }
+        return [next(results[part]) for part in chosen]
+
+    def exam_probabilities(self, findings: Sequence[Findings]) -> Array:
+        """The risks that `assess` gives, without their intervals; NaN where there is none."""
+        chosen, risks = list(map(self.part_for, findings)), np.empty(len(findings))
+        for part in self.parts:
+            rows = part.design(_given_to(part, chosen, findings))
+            risks[[each is part for each in chosen]] = part.probabilities(rows)
+        return risks
 
     def _assess(self, findings: Sequence[Findings], prevalence: float | None) -> list[Risk | Needs]:
         if not findings:
@@ -91,3 +111,9 @@ class RiskModel:
 
     def _split(self, rows: Array) -> tuple[Array, Array | None]:
         return (rows[:, :-1], rows[:, -1]) if self.hybrid else (rows, None)
+
+
+def _given_to(
+    part: RiskModel, chosen: Sequence[RiskModel], findings: Sequence[Findings]
+) -> list[Findings]:
+    return [lesion for lesion, each in zip(findings, chosen, strict=True) if each is part]

@@ -29,6 +29,14 @@ class TypeModel:
     fitted: Multiclass
 
     @property
+    def parts(self) -> tuple["TypeModel", ...]:
+        """As `RiskModel.parts`. A model of tumour types has no companion."""
+        return (self,)
+
+    def part_for(self, lesion: Findings) -> "TypeModel":
+        return self
+
+    @property
     def own_fields(self) -> tuple[Field, ...]:
         return named.own_fields(self.inputs)
 
@@ -43,6 +51,9 @@ class TypeModel:
             order = [list(self.fitted.classes).index(name) for name in TUMOUR_TYPES]
             result[complete] = self.fitted.probabilities(rows[complete])[:, order]
         return result
+
+    def exam_probabilities(self, findings: Sequence[Findings]) -> Array:
+        return self.probabilities(self.design(findings))
 
     def assess(self, findings: Sequence[Findings]) -> list[Types | Needs]:
         """Each lesion's four probabilities, or what it needs. Nothing is imputed."""

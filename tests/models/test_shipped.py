@@ -66,9 +66,8 @@ def test_the_clinics_prevalence_moves_the_odds():
 def test_the_decision_levels_as_risks():
     scale = risk_scale(Thresholds(), 0.315)
     assert scale.levels == pytest.approx({0.5: 0.187, 0.4: 0.133, 0.3: 0.090}, abs=5e-4)
-    flag = " (uncertain: examine further)"
     decisions = [scale.decision(risk) for risk in (0.089, 0.13, 0.134, 0.36)]
-    assert decisions == ["benign", "benign" + flag, "malignant" + flag, "malignant"]
+    assert decisions == [(False, False), (False, True), (True, True), (True, False)]
 
 
 def test_a_cost_ratio_puts_level_one_half_at_the_classical_threshold():

@@ -13,6 +13,7 @@ from ovarian_desktop.models.decision import RiskScale, Thresholds, risk_scale
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.progress import Progress, silent
+from ovarian_desktop.reports.exam.model_wording import decision_text
 from ovarian_desktop.scores.adnex import OUTCOMES, Adnex
 from ovarian_desktop.scores.orads import Orads
 from ovarian_desktop.scores.rmi import VERSIONS, Rmi
@@ -75,7 +76,7 @@ def _row(
     findings, risk, types, adnex, descriptor, lr2, rules, indices, orads = results
     risk_cells: tuple[Cell, ...] = (None,) * len(_RISK)
     if isinstance(risk, Risk):
-        decision = scale(risk.model.fitted.prevalence).decision(risk.risk)
+        decision = decision_text(scale(risk.model.prevalence).decision(risk.risk))
         risk_cells = (risk.model.card.title, risk.risk, risk.low, risk.high, decision)
     return (
         findings.values.get("patient_id"),

@@ -7,6 +7,7 @@ from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
 from ovarian_desktop.learning.lssvm import INTERVAL_LEVEL
+from ovarian_desktop.models.decision import Decision
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.scores.bands import BAND_EDGES, count_in, percent
@@ -20,15 +21,21 @@ class RiskWording(NamedTuple):
     legend: str
 
 
+def decision_text(decision: Decision) -> str:
+    word = "malignant" if decision.malignant else "benign"
+    return f"{word} (uncertain: examine further)" if decision.uncertain else word
+
+
 def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
     scale = assessment.scale(risk)
     edges = (*BAND_EDGES, scale.cut_off, *scale.uncertain)
     # Rounded as the risk is, so that the two figures compare as the sentence says.
     cut_off = f"its {percent(scale.cut_off, edges)} cut-off"
-    if scale.malignant(risk.risk):
-        decision = f"Reaches {cut_off}: classed {scale.decision(risk.risk)}"
+    classed = scale.decision(risk.risk)
+    if classed.malignant:
+        decision = f"Reaches {cut_off}: classed {decision_text(classed)}"
     elif assessment.finished:
-        decision = f"Below {cut_off}: classed {scale.decision(risk.risk)}"
+        decision = f"Below {cut_off}: classed {decision_text(classed)}"
     else:
         decision = "Not classed until the exam is finished"
     # The complement of the figure that is shown, so that the two add up to 100.

@@ -17,7 +17,7 @@ from ovarian_desktop.research.training.comparison import HeldOut, published_riva
 from ovarian_desktop.research.training.exploration import flow_table, simulation_warning
 from ovarian_desktop.research.training.incumbent import trained_on
 from ovarian_desktop.research.training.pitfalls import reversed_outcomes
-from ovarian_desktop.research.training.scoring import companion_of, exam_probabilities, risks_of
+from ovarian_desktop.research.training.scoring import risks_of
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Evaluation:
 
 
 def evaluate(model: Model, cases: Cases) -> Evaluation:
-    probabilities = exam_probabilities(model, cases.findings)
+    probabilities = model.exam_probabilities(cases.findings)
     unscored = np.isnan(risks_of(probabilities))
     if unscored.any():
         gaps = _lacking(model, cases.take(np.flatnonzero(unscored)))
@@ -57,12 +57,11 @@ def evaluate(model: Model, cases: Cases) -> Evaluation:
             raise Refusal(f"The model can score none of these cases: they are lacking {gaps}.")
         cases = cases.without(unscored, f"lacking {gaps}")
     cases.require_both_outcomes(2, "Evaluation")
-    pending = sum(lesion.is_empty("ca125") for lesion in cases.findings)
     return Evaluation(
         model,
         HeldOut(cases, probabilities[~unscored], published_rivals(cases.findings)),
         seen=int(trained_on(model, cases.findings).sum()),
-        by_companion=pending if companion_of(model) else 0,
+        by_companion=sum(model.part_for(lesion) is not model for lesion in cases.findings),
     )
 
 

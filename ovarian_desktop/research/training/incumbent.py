@@ -18,7 +18,7 @@ from ovarian_desktop.research.training.comparison import ACTIVE, FEWEST_TO_COMPA
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.inputs import gaps_in
 from ovarian_desktop.research.training.recipe import Recipe
-from ovarian_desktop.research.training.scoring import companion_of, exam_probabilities, risks_of
+from ovarian_desktop.research.training.scoring import risks_of
 from ovarian_desktop.research.training.validation import tested
 
 # Yes/no inputs alone would match many women. These tell them apart.
@@ -48,11 +48,11 @@ def as_rival(
 ) -> Rival:
     """On the cases that are new to it, or if those are few, its recipe refitted in each fold."""
     held_out = cases.take(tested(splits))
-    model = incumbent.model if with_ca125 else companion_of(incumbent.model) or incumbent.model
+    model = incumbent.model if with_ca125 else incumbent.model.parts[-1]
     if not with_ca125 and any(each.name == CA125 for each in model.inputs):
         return Rival(ACTIVE, np.full(len(held_out), np.nan), "The active model needs CA 125.")
 
-    risks = risks_of(exam_probabilities(model, held_out.findings))
+    risks = risks_of(model.exam_probabilities(held_out.findings))
     scored = ~np.isnan(risks)
     known = np.array(incumbent.has_seen(held_out.findings))
     seen = scored & (known | trained_on(incumbent.model, held_out.findings))
@@ -90,7 +90,7 @@ def _refitted(
         step = portion(progress, done / len(splits), (done + 1) / len(splits))
         teachers = cases.take(split.train[able[split.train]])
         model = fit_recipe(teachers.findings, names, incumbent.recipe, step)
-        risks.append(risks_of(exam_probabilities(model, cases.take(split.test).findings)))
+        risks.append(risks_of(model.exam_probabilities(cases.take(split.test).findings)))
     return np.concatenate(risks)
 
 
@@ -113,8 +113,7 @@ def trained_on(model: Model, findings: Sequence[Findings]) -> Flags:
         rows[by_outcome, finest] = np.roll(rows[by_outcome, finest], 1)
         by_chance += sum(digest in known for digest in _digests(rows)) / _SHUFFLES
     seen &= seen.sum() > by_chance + 3 * np.sqrt(by_chance + 1 / _SHUFFLES)
-    companion = companion_of(model)
-    return seen | trained_on(companion, findings) if companion else seen
+    return seen | trained_on(model.parts[1], findings) if model.parts[1:] else seen
 
 
 def _identifying(model: Model, findings: Sequence[Findings]) -> Floats:

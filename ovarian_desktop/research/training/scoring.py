@@ -9,7 +9,6 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.rules import settle
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.models.file import Model
-from ovarian_desktop.models.risk import RiskModel
 
 FALL = 0.05
 MOST_FALLING = 0.05
@@ -26,19 +25,6 @@ def risks_of(probabilities: Floats) -> Floats:
 def filled_risks(model: Model, findings: Sequence[Findings]) -> Floats:
     """As in training: gaps take the training median."""
     return risks_of(model.probabilities(model.design(findings, fill=True)))
-
-
-def exam_probabilities(model: Model, findings: Sequence[Findings]) -> Floats:
-    """As in an exam: NaN where an input is lacking, and the companion while CA 125 is pending."""
-    probabilities = model.probabilities(model.design(findings))
-    if companion := companion_of(model):
-        pending = [at for at, lesion in enumerate(findings) if lesion.is_empty("ca125")]
-        probabilities[pending] = exam_probabilities(companion, [findings[at] for at in pending])
-    return probabilities
-
-
-def companion_of(model: Model) -> RiskModel | None:
-    return model.companion if isinstance(model, RiskModel) else None
 
 
 def falling_share(model: Model, findings: Sequence[Findings]) -> float | None:
