@@ -15,13 +15,17 @@ class Kind(Enum):
     CHOICE = "choice"
 
 
-class Scope(Enum):
-    """How often a field is asked."""
+class Level(Enum):
+    """What a field describes, and so how often it is asked."""
 
-    PATIENT = "once per exam"
-    LESION = "for each lesion"
-    CLINIC = "once per clinic"
-    RECORD = "not during the scan"
+    PATIENT = "patient"
+    """The same at each of her exams."""
+    EXAM = "exam"
+    OVARY = "ovary"
+    LESION = "lesion"
+    CLINIC = "clinic"
+    RECORD = "record"
+    """Not asked during the scan."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Field:
     name: str
     label: str
     kind: Kind
-    scope: Scope
+    level: Level
     definition: str
     unit: str = ""
     low: float = float("-inf")
@@ -53,6 +57,8 @@ class Field:
     """Values such as <5 and >5000 are allowed."""
     optional: bool = False
     """An exam can be complete without it."""
+    identifies: bool = False
+    """It says who she is. Erasing a patient removes it."""
     choices: tuple[Choice, ...] = ()
     synonyms: tuple[str, ...] = ()
     """Column headers that mean this field, beside its name and label."""
@@ -63,6 +69,11 @@ class Field:
 
     def allows(self, number: float) -> bool:
         return self.low <= number <= self.high and not (self.above_low and number == self.low)
+
+    @property
+    def free_text(self) -> bool:
+        """Anything may be typed here, a name too."""
+        return self.kind is Kind.TEXT
 
     @property
     def range_text(self) -> str:
@@ -79,7 +90,7 @@ _YES_NO = (
 def yes_no(
     name: str,
     label: str,
-    scope: Scope,
+    level: Level,
     definition: str,
     *,
     optional: bool = False,
@@ -89,7 +100,7 @@ def yes_no(
         name,
         label,
         Kind.YES_NO,
-        scope,
+        level,
         definition,
         optional=optional,
         choices=_YES_NO,

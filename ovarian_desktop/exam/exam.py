@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 
-from ovarian_desktop.exam.declaration import Field, Kind, Scope
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.declaration import Field, Kind
+from ovarian_desktop.exam.fields import FIELDS, PER_LESION
 from ovarian_desktop.exam.findings import Findings, Row, examine_lesions
 from ovarian_desktop.exam.parsing import Unreadable, as_text, parse
 
 Texts = Mapping[str, str]
+
+LESION_ID = "lesion_id"
+"""Among a lesion's texts: its identity in the record, the same at each exam. It is no field."""
 
 # Every keystroke reads the whole exam again, and a record's exams repeat the same answers.
 _parse_again = lru_cache(4096)(parse)
@@ -46,7 +49,7 @@ class Exam:
 
 
 def _belongs_to_lesion(name: str) -> bool:
-    return name == "outcome" or (name in FIELDS and FIELDS[name].scope is Scope.LESION)
+    return name == "outcome" or name in PER_LESION
 
 
 def parse_texts(texts: Texts, fields: Mapping[str, Field] = FIELDS) -> Row:

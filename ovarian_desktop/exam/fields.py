@@ -3,42 +3,44 @@
 Synonyms are compared without regard to case, spaces or punctuation.
 """
 
-from ovarian_desktop.exam.declaration import Choice, Field, Kind, Scope, yes_no
+from collections.abc import Callable
+
+from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level, yes_no
 
 _IDENTITY = (
-    Field("patient_id", "Patient ID", Kind.TEXT, Scope.PATIENT, "The clinic's number for her.",
-          optional=True,
+    Field("patient_id", "Patient ID", Kind.TEXT, Level.PATIENT, "The clinic's number for her.",
+          optional=True, identifies=True,
           synonyms=("id", "record id", "subject id", "study id", "case id", "mrn", "patient number",
                     "hospital number", "patient no", "participant id", "pat id", "study no",
                     "study number", "subject no", "subject number", "hospital no", "case no",
                     "medical record number")),
-    Field("patient_name", "Name", Kind.TEXT, Scope.PATIENT, "Her name, as the report prints it.",
-          optional=True, synonyms=("name", "full name")),
-    Field("exam_date", "Exam date", Kind.DATE, Scope.PATIENT, "The day of the scan.",
+    Field("patient_name", "Name", Kind.TEXT, Level.PATIENT, "Her name, as the report prints it.",
+          optional=True, identifies=True, synonyms=("name", "full name")),
+    Field("exam_date", "Exam date", Kind.DATE, Level.EXAM, "The day of the scan.",
           optional=True,
           synonyms=("date", "scan date", "date of exam", "date of scan", "us date",
                     "examination date", "date of examination", "ultrasound date")),
-    Field("examiner", "Examiner", Kind.TEXT, Scope.PATIENT, "Who did the scan.",
+    Field("examiner", "Examiner", Kind.TEXT, Level.EXAM, "Who did the scan.",
           optional=True, synonyms=("sonographer", "operator")),
 )  # fmt: skip
 
 _HISTORY = (
-    Field("age", "Age", Kind.NUMBER, Scope.PATIENT, "Her age on the day of the scan.",
+    Field("age", "Age", Kind.NUMBER, Level.EXAM, "Her age on the day of the scan.",
           unit="years", low=10, high=110,
           synonyms=("patient age", "age at scan", "age at exam", "age at diagnosis",
                     "age at surgery")),
-    yes_no("postmenopausal", "Postmenopausal", Scope.PATIENT,
+    yes_no("postmenopausal", "Postmenopausal", Level.EXAM,
            "Her last period was over a year ago, or she has had a hysterectomy and is 50 or older.",
            synonyms=("meno", "menopause", "menopausal status", "postmenopause", "postmeno",
                      "menopausal", "menopause status", "postmenopausal status")),
-    yes_no("pregnant", "Pregnant", Scope.PATIENT,
+    yes_no("pregnant", "Pregnant", Level.EXAM,
            "No risk model has been validated in pregnancy, so only O-RADS is given then.",
            optional=True, synonyms=("pregnancy",)),
-    yes_no("history_ovarian_cancer", "Earlier ovarian cancer", Scope.PATIENT,
+    yes_no("history_ovarian_cancer", "Earlier ovarian cancer", Level.EXAM,
            "She herself has had ovarian cancer. Family history does not count.",
            synonyms=("historyoc", "history of ovarian cancer", "previous ovarian cancer",
                      "personal history of ovarian cancer")),
-    Field("ca125", "CA 125", Kind.NUMBER, Scope.PATIENT,
+    Field("ca125", "CA 125", Kind.NUMBER, Level.EXAM,
           "The serum level. Leave it empty while the result is pending. A result beyond the "
           "assay's range is typed as reported, such as <5 or >5000.",
           unit="U/mL", low=0, above_low=True, high=100_000, censored=True, optional=True,
@@ -47,12 +49,12 @@ _HISTORY = (
 )  # fmt: skip
 
 _LESION = (
-    Field("side", "Side", Kind.CHOICE, Scope.LESION, "The patient's left or right.",
+    Field("side", "Side", Kind.CHOICE, Level.OVARY, "The patient's left or right.",
           optional=True, synonyms=("laterality", "lesion side"),
           choices=(Choice("left", "Left", "L", synonyms=("l", "lt")),
                    Choice("right", "Right", "R", synonyms=("r", "rt")),
                    Choice("uncertain", "Uncertain", "U", synonyms=("unclear", "midline")))),
-    Field("finding", "Finding", Kind.CHOICE, Scope.LESION,
+    Field("finding", "Finding", Kind.CHOICE, Level.OVARY,
           "Whether there is a lesion to describe. Left empty, there is one.", optional=True,
           choices=(
               Choice("lesion", "Lesion", "1",
@@ -60,7 +62,7 @@ _LESION = (
               Choice("none", "No lesion", "2", "A normal ovary.", ("no lesion", "normal")),
               Choice("not-assessable", "Not assessable", "3",
                      "Technical reasons prevent a description."))),
-    Field("lesion_type", "Lesion type", Kind.CHOICE, Scope.LESION,
+    Field("lesion_type", "Lesion type", Kind.CHOICE, Level.LESION,
           "The lesion's structure, in IOTA terms.",
           synonyms=("tumour type", "tumor type", "locularity", "morphology", "type of lesion",
                     "type of tumour", "type of tumor"),
@@ -73,26 +75,26 @@ _LESION = (
               Choice("multilocular-solid", "Multilocular-solid", "4",
                      "Two or more cavities, with a solid part or a papillation."),
               Choice("solid", "Solid", "5", "Solid tissue fills 80% or more of a section."))),
-    Field("lesion_mm", "Lesion size", Kind.NUMBER, Scope.LESION,
+    Field("lesion_mm", "Lesion size", Kind.NUMBER, Level.LESION,
           "The largest diameter of the lesion.", unit="mm", low=1, high=1000,
           synonyms=("lesion", "lesion diameter", "max diam lesion", "tumour size", "tumor size",
                     "tumour diameter", "tumor diameter", "max lesion diameter", "lesdmax",
                     "maximum lesion diameter", "maximal diameter of the lesion", "max diameter",
                     "maximum diameter", "largest diameter")),
-    Field("solid_mm", "Solid part", Kind.NUMBER, Scope.LESION,
+    Field("solid_mm", "Solid part", Kind.NUMBER, Level.LESION,
           "The largest diameter of the largest solid part, papillations included; 0 if none.",
           unit="mm", low=0, high=1000,
           synonyms=("solid size", "solid diameter", "solid component", "max diam solid", "maxsol",
                     "solid part size", "solid part diameter", "solid component diameter",
                     "max solid diameter", "largest solid part", "largest solid component",
                     "maximal diameter of the largest solid part", "soldmax")),
-    Field("locules", "Locules", Kind.COUNT, Scope.LESION, "The number of cyst cavities.",
+    Field("locules", "Locules", Kind.COUNT, Level.LESION, "The number of cyst cavities.",
           low=0, high=1000, synonyms=("number of locules", "locule count", "no of locules"),
           choices=(Choice("1", "1", "1"), Choice("2", "2", "2"),
                    Choice("3-10", "3–10", "3", synonyms=("3 to 10",), counts_as=3),
                    Choice(">10", ">10", "4",
                           synonyms=("more than 10", "≥11", "11+"), counts_as=11))),
-    Field("papillations", "Papillations", Kind.COUNT, Scope.LESION,
+    Field("papillations", "Papillations", Kind.COUNT, Level.LESION,
           "The number of solid projections that stand at least 3 mm into a cyst's cavity.",
           low=0, high=1000,
           synonyms=("number of papillations", "papillary count", "papillary projections",
@@ -100,15 +102,15 @@ _LESION = (
           choices=(Choice("0", "0", "0"), Choice("1", "1", "1"), Choice("2", "2", "2"),
                    Choice("3", "3", "3"),
                    Choice(">3", ">3", "4", synonyms=("more than 3", "≥4", "4+"), counts_as=4))),
-    Field("wall", "Wall", Kind.CHOICE, Scope.LESION,
+    Field("wall", "Wall", Kind.CHOICE, Level.LESION,
           "The inner surface of a cyst, or the outer contour of a solid tumour.",
           synonyms=("contour", "cyst wall", "inner wall"),
           choices=(Choice("smooth", "Smooth", "S", "Even all round.", ("regular",)),
                    Choice("irregular", "Irregular", "I",
                           "Uneven anywhere. A papillation makes a cyst's wall irregular."))),
-    yes_no("thick_septa", "Septa over 3 mm", Scope.LESION, "A septum is thicker than 3 mm.",
+    yes_no("thick_septa", "Septa over 3 mm", Level.LESION, "A septum is thicker than 3 mm.",
            synonyms=("sept", "septa > 3 mm", "thick septations")),
-    Field("content", "Content", Kind.CHOICE, Scope.LESION, "How most of the cyst fluid looks.",
+    Field("content", "Content", Kind.CHOICE, Level.LESION, "How most of the cyst fluid looks.",
           synonyms=("cyst content", "echogenicity"),
           choices=(
               Choice("anechoic", "Anechoic", "1", "Black, with no echoes.", ("clear",)),
@@ -119,10 +121,10 @@ _LESION = (
                      ("hemorrhagic",)),
               Choice("mixed", "Mixed", "5", "Several kinds of echo, as in a dermoid."),
               Choice("none", "No fluid", "6", "The lesion holds no cyst fluid."))),
-    yes_no("shadows", "Acoustic shadows", Scope.LESION,
+    yes_no("shadows", "Acoustic shadows", Level.LESION,
            "The echo is lost behind a part of the lesion.",
            synonyms=("shadowing", "acoustic shadowing")),
-    Field("typical_lesion", "Typical lesion", Kind.CHOICE, Scope.LESION,
+    Field("typical_lesion", "Typical lesion", Kind.CHOICE, Level.LESION,
           "For O-RADS: the lesion has the classic look of one of these.", optional=True,
           synonyms=("classic lesion",),
           choices=(Choice("haemorrhagic", "Haemorrhagic cyst", "1", synonyms=("hemorrhagic",)),
@@ -135,7 +137,7 @@ _LESION = (
 )  # fmt: skip
 
 _DOPPLER = (
-    Field("colour_score", "Colour score", Kind.COUNT, Scope.LESION,
+    Field("colour_score", "Colour score", Kind.COUNT, Level.LESION,
           "The amount of blood flow in the lesion as a whole.", low=1, high=4,
           synonyms=("color score", "colscore", "colour doppler score", "color doppler score"),
           choices=(Choice("1", "1 None", "1", "No flow can be found.", ("none", "no flow")),
@@ -144,28 +146,28 @@ _DOPPLER = (
                           ("moderate", "moderate flow")),
                    Choice("4", "4 Very strong", "4", "Very strong flow.",
                           ("very strong", "very strong flow", "strong", "marked")))),
-    yes_no("papillary_flow", "Flow in a papillation", Scope.LESION,
+    yes_no("papillary_flow", "Flow in a papillation", Level.LESION,
            "Colour Doppler shows flow inside at least one papillation.",
            synonyms=("papflow", "papillation flow")),
-    Field("pi", "PI", Kind.NUMBER, Scope.LESION, "Pulsatility index.", low=0, high=20,
+    Field("pi", "PI", Kind.NUMBER, Level.LESION, "Pulsatility index.", low=0, high=20,
           optional=True, synonyms=("pulsatility index",)),
-    Field("ri", "RI", Kind.NUMBER, Scope.LESION, "Resistance index.", low=0, high=1,
+    Field("ri", "RI", Kind.NUMBER, Level.LESION, "Resistance index.", low=0, high=1,
           optional=True, synonyms=("resistance index", "resistive index")),
-    Field("psv", "PSV", Kind.NUMBER, Scope.LESION, "Peak systolic velocity.", unit="cm/s",
+    Field("psv", "PSV", Kind.NUMBER, Level.LESION, "Peak systolic velocity.", unit="cm/s",
           low=0, high=300, optional=True, synonyms=("peak systolic velocity",)),
-    Field("tamx", "TAMX", Kind.NUMBER, Scope.LESION, "Time-averaged maximum velocity.",
+    Field("tamx", "TAMX", Kind.NUMBER, Level.LESION, "Time-averaged maximum velocity.",
           unit="cm/s", low=0, high=300, optional=True, synonyms=("tamxv", "tamax")),
 )  # fmt: skip
 
 _PELVIS = (
-    yes_no("bilateral", "Bilateral", Scope.PATIENT, "Both sides have a lesion.",
+    yes_no("bilateral", "Bilateral", Level.EXAM, "Both sides have a lesion.",
            synonyms=("bilat", "bilateral mass", "bilateral lesions")),
-    yes_no("ascites", "Ascites", Scope.PATIENT, "Fluid reaches outside the pouch of Douglas.",
+    yes_no("ascites", "Ascites", Level.EXAM, "Fluid reaches outside the pouch of Douglas.",
            synonyms=("asc", "abdominal fluid")),
-    yes_no("metastases", "Peritoneal deposits", Scope.PATIENT,
+    yes_no("metastases", "Peritoneal deposits", Level.EXAM,
            "Intra-abdominal deposits or peritoneal nodules are seen.",
            synonyms=("metastasis", "peritoneal nodules", "intra-abdominal metastases")),
-    Field("impression", "Your impression", Kind.CHOICE, Scope.LESION,
+    Field("impression", "Your impression", Kind.CHOICE, Level.LESION,
           "The examiner's own diagnosis. No score uses it; it is compared with the histology.",
           optional=True, synonyms=("examiner impression", "subjective assessment", "assessor"),
           choices=(Choice("benign", "Benign", "B"), Choice("uncertain", "Uncertain", "U"),
@@ -173,10 +175,10 @@ _PELVIS = (
 )  # fmt: skip
 
 _RECORD = (
-    yes_no("oncology_centre", "Oncology centre", Scope.CLINIC,
+    yes_no("oncology_centre", "Oncology centre", Level.CLINIC,
            "The scan is done in a tertiary centre that has a gynaecological oncology unit.",
            synonyms=("oncology center",)),
-    Field("outcome", "Outcome", Kind.CHOICE, Scope.RECORD,
+    Field("outcome", "Outcome", Kind.CHOICE, Level.RECORD,
           "The histology. Borderline, invasive and metastatic all count as malignant.",
           optional=True,
           synonyms=("histology", "pathology", "histopathology", "final diagnosis",
@@ -185,13 +187,33 @@ _RECORD = (
                    Choice("borderline", "Borderline", "O"),
                    Choice("invasive", "Primary invasive", "I"),
                    Choice("metastatic", "Metastatic", "T"))),
-    yes_no("simulated", "Simulated", Scope.RECORD, "The row is no real patient.", optional=True),
+    yes_no("simulated", "Simulated", Level.RECORD, "The row is no real patient.", optional=True),
 )  # fmt: skip
 
 FIELDS = {
     field.name: field for field in (*_IDENTITY, *_HISTORY, *_LESION, *_DOPPLER, *_PELVIS, *_RECORD)
 }
 """All fields by name, in scanning order."""
+
+
+def _names(test: Callable[[Field], bool]) -> tuple[str, ...]:
+    return tuple(name for name, field in FIELDS.items() if test(field))
+
+
+ONCE_PER_EXAM = _names(lambda field: field.level in (Level.PATIENT, Level.EXAM))
+PER_LESION = _names(lambda field: field.level in (Level.OVARY, Level.LESION))
+IDENTIFYING = _names(lambda field: field.identifies)
+FREE_TEXT = _names(lambda field: field.free_text)
+PERSONAL = _names(lambda field: field.identifies or field.free_text)
+"""Whatever may name a person. It stays out of models, logs and anonymous exports."""
+CLINICAL = _names(
+    lambda field: (
+        field.name in (*ONCE_PER_EXAM, *PER_LESION)
+        and field.name not in PERSONAL
+        and field.kind is not Kind.DATE
+    )
+)
+"""Her history and the findings: what a copy of a case shares with it, under any name or date."""
 
 
 def label_of(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
-from ovarian_desktop.exam.declaration import Scope
+from ovarian_desktop.exam.declaration import Level
 from ovarian_desktop.exam.fields import FIELDS
 
 Answers = Mapping[str, Any]
@@ -14,11 +14,7 @@ NO_SOLID_PART = ("unilocular", "multilocular")
 SOLID_PART = ("unilocular-solid", "multilocular-solid", "solid")
 DOPPLER_INDICES = ("pi", "ri", "psv", "tamx")
 
-_DESCRIPTION = tuple(
-    name
-    for name, field in FIELDS.items()
-    if field.scope is Scope.LESION and name not in ("side", "finding")
-)
+_DESCRIPTION = tuple(name for name, field in FIELDS.items() if field.level is Level.LESION)
 
 
 def contradictions(answers: Answers) -> Iterator[tuple[tuple[str, str], str]]:

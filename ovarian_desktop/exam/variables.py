@@ -5,13 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import contains
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from ovarian_desktop.exam.findings import Findings
+
+class HasValues(Protocol):
+    """A lesion's `Findings`, which are themselves built from these variables."""
+
+    @property
+    def values(self) -> Mapping[str, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,7 @@ def variable(name: str) -> Variable:
     return VARIABLES.get(name) or Variable(name, name, name)
 
 
-def matrix(findings: Sequence["Findings"], names: Sequence[str]) -> NDArray[np.float64]:
+def matrix(findings: Sequence[HasValues], names: Sequence[str]) -> NDArray[np.float64]:
     """One row per lesion and one column per variable, with NaN where it is unanswered."""
     rows = [lesion.values for lesion in findings]
     columns = [variable(name).column(rows) for name in names]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ovarian_desktop.exam.declaration import Field, Kind, Scope, yes_no
+from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
 from ovarian_desktop.exam.findings import Findings, Needs
 from ovarian_desktop.exam.variables import VARIABLES, matrix, variable
 from ovarian_desktop.learning.gaps import medians
@@ -107,10 +107,10 @@ def own_fields(inputs: Sequence[Input]) -> tuple[Field, ...]:
             continue
         definition = "An input of the clinic's own model, in the unit of its training data."
         if each.binary:
-            fields.append(yes_no(each.name, each.name, Scope.PATIENT, definition, optional=True))
+            fields.append(yes_no(each.name, each.name, Level.EXAM, definition, optional=True))
             continue
         low = 0 if each.log or each.low >= 0 else -math.inf
-        number = Field(each.name, each.name, Kind.NUMBER, Scope.PATIENT, definition, optional=True)
+        number = Field(each.name, each.name, Kind.NUMBER, Level.EXAM, definition, optional=True)
         fields.append(replace(number, low=low, above_low=each.log, censored=True))
     return tuple(fields)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ovarian_desktop.assessment.results import demonstration_models
-from ovarian_desktop.exam.declaration import Scope
+from ovarian_desktop.exam.duplicates import distinct_rows
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, ONCE_PER_EXAM, PER_LESION, PERSONAL
 from ovarian_desktop.exam.findings import Findings, exams_in
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.parsing import AsTyped, as_text
@@ -30,14 +30,12 @@ from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.pitfalls import reversed_outcomes
 
-NAMES = ("patient_name", "examiner", "diagnosis", "saved_by")
+NAMES = (*(name for name in PERSONAL if name != "patient_id"), "diagnosis", "saved_by")
 """Left out of an export unless asked for. The diagnosis is free text, so it may hold a name."""
 
 _OF_THE_CASE = ("diagnosis", "case_number", "case_version", "saved_at", "saved_by", "models")
 _NOT_KEPT = {"outcome", *CODED_SYMBOLS} | {*COLUMNS, *_OF_THE_CASE} - FIELDS.keys()
 """The outcome becomes histology, a symbol the answer it implies; results are worked out anew."""
-_ONCE_PER_EXAM = [name for name, field in FIELDS.items() if field.scope is Scope.PATIENT]
-_OF_A_LESION = {name for name, field in FIELDS.items() if field.scope is Scope.LESION}
 _MUST_BE_SOUND = {ROW, *FIELDS}
 _FINDINGS = FIELDS.keys() - {"patient_id", "exam_date", "outcome", *NAMES}
 _WITH_ITS_EXAM = "another row of the same exam has a problem"
@@ -93,7 +91,7 @@ def import_cases(
         if problem := _problem(lesions, numbers):
             left_out |= {number: problem.get(number, _WITH_ITS_EXAM) for number in numbers}
             continue
-        distinct = list({repr(sorted(each.values.items())): each for each in lesions}.values())
+        distinct = distinct_rows(lesions)
         repeats += len(lesions) - len(distinct)
         incoming.append(_incoming(distinct, settings))
         rows.append(numbers[: len(distinct)])
@@ -173,7 +171,7 @@ def _problem(lesions: list[Findings], numbers: list[int]) -> dict[int, str]:
         ]
         problems += [
             f"{name}: differs from row {numbers[0]}, which is the same patient on the same day"
-            for name in _ONCE_PER_EXAM
+            for name in ONCE_PER_EXAM
             if name in lesion.values and _first(lesions, name) != lesion.values[name]
         ]
         if not problems and lesion.values.keys().isdisjoint(_FINDINGS):
@@ -195,7 +193,7 @@ def _incoming(lesions: list[Findings], settings: Settings) -> Incoming:
     ]
     patient = {name: text for row in texts for name, text in row.items()}
     varying = {name for row in texts for name, _ in row.items() ^ patient.items()}
-    apart = _OF_A_LESION | (varying - FIELDS.keys())
+    apart = {*PER_LESION} | (varying - FIELDS.keys())
     if settings.oncology_centre is not None:
         patient.setdefault("oncology_centre", as_text(settings.oncology_centre))
     patient.pop("simulated", None)

@@ -1,11 +1,9 @@
 """How the record tells that two exams, or an exam and a training row, are the same patient."""
 
-import hashlib
 import unicodedata
 
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.exam.parsing import as_text
 
 
 def key_of_id(patient_id: str) -> str:
@@ -16,18 +14,6 @@ def key_of_id(patient_id: str) -> str:
 def key_of_row(row: Findings) -> str:
     """A row without a patient ID can be known only by its answers."""
     return key_of_id(row.values.get("patient_id", "")) or fingerprint(row)
-
-
-def fingerprint(*lesions: Findings) -> str:
-    """The same for the same findings, whatever the outcome and whoever is named in them."""
-    answers = [
-        [(name, as_text(row.values[name])) for name in sorted(row.values.keys() & _FINDINGS)]
-        for row in lesions
-    ]
-    return hashlib.blake2b(repr(answers).encode(), digest_size=16).hexdigest()
-
-
-_FINDINGS = FIELDS.keys() - {"outcome", "patient_id", "patient_name", "examiner", "oncology_centre"}
 
 
 def searchable(text: str) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
@@ -15,7 +16,7 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.faults import UNCHANGED
 from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.patients import fingerprint, key_of_id
+from ovarian_desktop.record.patients import key_of_id
 from ovarian_desktop.refusal import Refusal
 
 IMPORT, EXPORT = "import cases", "export cases"

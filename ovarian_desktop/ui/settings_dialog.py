@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ovarian_desktop.exam.declaration import Choice, Field, Kind, Scope
+from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import as_text
@@ -21,33 +21,33 @@ from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import Notice, button, label, note
 
 _CLINIC = (
-    Field("clinic_name", "Clinic name", Kind.TEXT, Scope.CLINIC, "It heads each report.",
+    Field("clinic_name", "Clinic name", Kind.TEXT, Level.CLINIC, "It heads each report.",
           optional=True),
     replace(FIELDS["oncology_centre"], optional=True),
-    Field("idle_minutes", "Lock when idle", Kind.COUNT, Scope.CLINIC,
+    Field("idle_minutes", "Lock when idle", Kind.COUNT, Level.CLINIC,
           "While someone is signed in, the window locks after this long without use.",
           unit="min", low=1, high=240),
 )  # fmt: skip
 _MODEL = Field(
-    "demonstration_model", "Demonstration model", Kind.CHOICE, Scope.CLINIC,
+    "demonstration_model", "Demonstration model", Kind.CHOICE, Level.CLINIC,
     "Shown while the clinic has no model of its own in use.",
     choices=tuple(Choice(name, name, str(key)) for key, name in enumerate(RISK_MODELS, start=1)),
 )  # fmt: skip
 _THRESHOLDS = (
-    Field("prevalence", "Prevalence", Kind.NUMBER, Scope.CLINIC,
+    Field("prevalence", "Prevalence", Kind.NUMBER, Level.CLINIC,
           "the share of this clinic's masses that are malignant. It changes every LS-SVM risk. "
           "Left empty, it is that of the model's training cases.",
           unit="%", low=1, high=99, optional=True),
-    Field("adjusted_prior", "Adjusted prior", Kind.NUMBER, Scope.CLINIC,
+    Field("adjusted_prior", "Adjusted prior", Kind.NUMBER, Level.CLINIC,
           "weighs a missed cancer against a false alarm. It changes the decision, not the risk.",
           low=0.001, high=0.999),
-    Field("cost_ratio", "Cost ratio", Kind.NUMBER, Scope.CLINIC,
+    Field("cost_ratio", "Cost ratio", Kind.NUMBER, Level.CLINIC,
           "how many false alarms one missed cancer is worth. If given, it sets the adjusted prior.",
           low=0.01, high=1000, optional=True),
-    Field("level", "Decision level", Kind.NUMBER, Scope.CLINIC,
+    Field("level", "Decision level", Kind.NUMBER, Level.CLINIC,
           "the decision is malignant from this score, under the adjusted prior, upwards.",
           low=0.001, high=0.999),
-    Field("zone", "Uncertain zone", Kind.NUMBER, Scope.CLINIC,
+    Field("zone", "Uncertain zone", Kind.NUMBER, Level.CLINIC,
           "scores within this distance of 0.5 are flagged for further examination.",
           low=0, high=0.49),
 )  # fmt: skip

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ovarian_desktop.exam.declaration import Field, Kind, Scope, yes_no
+from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import UNITS, plain, unit_named
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
@@ -16,9 +16,9 @@ from ovarian_desktop.exam.variables import CA125
 def _symbol_field(name: str) -> Field:
     label = f"{name}: {CODED_SYMBOLS[name].label}"
     if name != CA125:
-        return yes_no(name, label, Scope.LESION, "")
+        return yes_no(name, label, Level.LESION, "")
     highest = math.ceil(math.log(FIELDS["ca125"].high))
-    return Field(name, label, Kind.NUMBER, Scope.PATIENT, "", low=-highest, high=highest)
+    return Field(name, label, Kind.NUMBER, Level.EXAM, "", low=-highest, high=highest)
 
 
 TARGETS = FIELDS | {name: _symbol_field(name) for name in CODED_SYMBOLS}

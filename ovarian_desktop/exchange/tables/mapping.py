@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ovarian_desktop.exam.declaration import Field, Kind, Scope, yes_no
+from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
 from ovarian_desktop.exam.parsing import Unreadable, plain
 from ovarian_desktop.exam.variables import VARIABLES
 from ovarian_desktop.exchange.tables import categories, headers, measures
@@ -178,9 +178,9 @@ def _candidates(columns: Sequence[Column], corrections: Corrections) -> dict[str
         taken = column.header in TARGETS or column.header in VARIABLES
         name = f"{column.header} (own)" if taken else column.header
         definition = "A column of the clinic's own."
-        flag = yes_no(name, name, Scope.PATIENT, definition, optional=True)
+        flag = yes_no(name, name, Level.EXAM, definition, optional=True)
         number = Field(
-            name, name, Kind.NUMBER, Scope.PATIENT, definition, censored=True, optional=True
+            name, name, Kind.NUMBER, Level.EXAM, definition, censored=True, optional=True
         )
         wanted = _chosen(corrections, column) == OWN
         # A second ID, date or outcome would give the answer away, and measures nothing.

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.declaration import Field, Scope
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.declaration import Field
+from ovarian_desktop.exam.fields import FIELDS, PER_LESION
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import written
 
@@ -25,7 +25,7 @@ _SIDES = {"left": "", "right": "", "uncertain": "Side uncertain."}
 _FLOW = {1: "no", 2: "minimal", 3: "moderate", 4: "very strong"}
 _HISTORY = ("age", "postmenopausal", "pregnant", "history_ovarian_cancer", "ca125")
 _PELVIS = ("bilateral", "ascites", "metastases")
-_OF_LESION = tuple(name for name, field in FIELDS.items() if field.scope is Scope.LESION)
+_OF_LESION = PER_LESION
 
 
 def history(findings: Findings, own_fields: Sequence[Field] = ()) -> str:

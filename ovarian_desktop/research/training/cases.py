@@ -11,10 +11,10 @@ import numpy as np
 
 from ovarian_desktop.evaluation.cases import Flags
 from ovarian_desktop.exam.declaration import Field
+from ovarian_desktop.exam.duplicates import linked, repeated, twins
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exchange.tables.importing import ROW, Imported
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training.repeats import linked, repeated, twins
 
 SAVED = "the clinic's saved cases"
 

@@ -1,6 +1,5 @@
 """A finished model as a rival, and which cases it has seen: its risks for those flatter it."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from ovarian_desktop.evaluation.cases import Flags, Floats
 from ovarian_desktop.evaluation.splits import Split
+from ovarian_desktop.exam.duplicates import among_digests, input_digests
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.exam.variables import CA125, matrix
+from ovarian_desktop.exam.variables import CA125
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.refusal import Refusal
@@ -20,10 +20,6 @@ from ovarian_desktop.research.training.inputs import gaps_in
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import risks_of
 from ovarian_desktop.research.training.validation import tested
-
-# Yes/no inputs alone would match many women. These tell them apart.
-_PARTICULARS = ("Age", CA125, "lesion_mm")
-_SHUFFLES = 4
 
 
 @dataclass(frozen=True)
@@ -95,33 +91,10 @@ def _refitted(
 
 
 def fingerprints(model: Model, findings: Sequence[Findings]) -> list[str]:
-    """A digest of each row's findings. No ID goes into it, so a renumbered copy still matches."""
-    return _digests(_identifying(model, findings))
+    return input_digests(findings, [each.name for each in model.inputs])
 
 
 def trained_on(model: Model, findings: Sequence[Findings]) -> Flags:
-    """Which rows the model or its companion was fitted to. None, if chance explains the matches."""
-    known, rows = set(model.card.fingerprints), _identifying(model, findings)
-    seen = np.array([digest in known for digest in _digests(rows)], dtype=bool)
-    # With one measurement taken from another such case, what still matches does so by chance.
-    finest = np.argmin(
-        [np.square(np.unique(column, return_counts=True)[1]).sum() for column in rows.T]
-    )
-    by_outcome = np.argsort([bool(lesion.malignant) for lesion in findings], kind="stable")
-    by_chance = 0.0
-    for _ in range(_SHUFFLES):
-        rows[by_outcome, finest] = np.roll(rows[by_outcome, finest], 1)
-        by_chance += sum(digest in known for digest in _digests(rows)) / _SHUFFLES
-    seen &= seen.sum() > by_chance + 3 * np.sqrt(by_chance + 1 / _SHUFFLES)
+    """Which rows the model or its companion was fitted to."""
+    seen = among_digests(findings, [each.name for each in model.inputs], model.card.fingerprints)
     return seen | trained_on(model.parts[1], findings) if model.parts[1:] else seen
-
-
-def _identifying(model: Model, findings: Sequence[Findings]) -> Floats:
-    return matrix(findings, sorted({*_PARTICULARS, *(each.name for each in model.inputs)}))
-
-
-def _digests(rows: Floats) -> list[str]:
-    return [
-        hashlib.sha256(",".join(f"{value:z.4g}" for value in row).encode()).hexdigest()[:12]
-        for row in rows.tolist()
-    ]

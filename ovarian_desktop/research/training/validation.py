@@ -11,6 +11,7 @@ import numpy as np
 from ovarian_desktop.evaluation.cases import Floats, Rows
 from ovarian_desktop.evaluation.discrimination import auc
 from ovarian_desktop.evaluation.splits import Split, repeated_folds, temporal_split
+from ovarian_desktop.exam.duplicates import linked, twins
 from ovarian_desktop.exam.variables import matrix
 from ovarian_desktop.learning.logistic import fit_logistic
 from ovarian_desktop.models.inputs import STARTS, Input, design
@@ -20,7 +21,6 @@ from ovarian_desktop.research.training.cases import Cases, rarer
 from ovarian_desktop.research.training.comparison import FEWEST_TO_COMPARE, LOGISTIC, Rival
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
-from ovarian_desktop.research.training.repeats import linked, twins
 from ovarian_desktop.research.training.scoring import risks_of
 
 FOLDS = 5

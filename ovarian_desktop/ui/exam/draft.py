@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.declaration import Scope
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import PER_LESION
 
 MOST_LESIONS = 4
 
@@ -20,7 +19,7 @@ Place = tuple[int | None, str]
 
 
 def place_of(name: str, lesion: int) -> Place:
-    return (lesion if name in FIELDS and FIELDS[name].scope is Scope.LESION else None, name)
+    return (lesion if name in PER_LESION else None, name)
 
 
 def text_at(exam: Exam, place: Place) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
-from ovarian_desktop.exam.declaration import Field, Kind, Scope
+from ovarian_desktop.exam.declaration import Field, Kind, Level
 from ovarian_desktop.exam.findings import examine_rows
 from ovarian_desktop.exam.variables import SYMBOLS, matrix
 from ovarian_desktop.exchange.tables.coding import Coding
@@ -277,7 +277,7 @@ def test_an_outcome_is_never_guessed(one_column, cells, options, cause):
 
 def test_a_models_own_inputs_are_found_by_name_but_not_in_another_unit(saved):
     names = ("HE4 (pmol/L)", "LYM%", "CEA (ng/mL)")
-    own = [Field(name, name, Kind.NUMBER, Scope.PATIENT, "") for name in names]
+    own = [Field(name, name, Kind.NUMBER, Level.EXAM, "") for name in names]
     imported = read_exams(saved("he4,LYM#,lym%,CEA (mg/L),ALB", "40,1.5,30,2,44"), own=own)
     assert imported.findings[0].values == {"HE4 (pmol/L)": 40, "LYM%": 30}
     assert imported.name_of("HE4") == "HE4 (pmol/L)"

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ovarian_desktop.cohorts.simulation import simulate
-from ovarian_desktop.exam.declaration import Field, Kind, Scope
+from ovarian_desktop.exam.declaration import Field, Kind, Level
 from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.models.file import from_bytes, to_bytes
 from ovarian_desktop.progress import Cancelled, silent
@@ -22,7 +22,7 @@ NO_ADNEX = ["oncology_centre"]
 
 
 def own(*names):
-    return tuple(Field(name, name, Kind.NUMBER, Scope.PATIENT, "") for name in names)
+    return tuple(Field(name, name, Kind.NUMBER, Level.EXAM, "") for name in names)
 
 
 def failed(part):

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from ovarian_desktop.exam.declaration import Field, Kind, Scope
+from ovarian_desktop.exam.declaration import Field, Kind, Level
 from ovarian_desktop.research.training.cases import SAVED, assemble
 from ovarian_desktop.research.training.inputs import columns_of
 from ovarian_desktop.research.training.pitfalls import pitfalls, reversed_outcomes, sample_size
 
-MARKER = (Field("HE4", "HE4", Kind.NUMBER, Scope.PATIENT, ""),)
+MARKER = (Field("HE4", "HE4", Kind.NUMBER, Level.EXAM, ""),)
 
 
 def titles(cases):

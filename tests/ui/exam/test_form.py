@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ovarian_desktop.exam.declaration import Scope
+from ovarian_desktop.exam.declaration import Level
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import examine
@@ -27,7 +27,9 @@ def values(window, lesion=0):
 
 
 def test_every_field_of_the_scan_is_asked_and_nothing_is_preselected(window, questions):
-    asked = {name for name, each in FIELDS.items() if each.scope in (Scope.PATIENT, Scope.LESION)}
+    asked = {
+        name for name, each in FIELDS.items() if each.level not in (Level.CLINIC, Level.RECORD)
+    }
     assert questions.keys() == asked
     assert not any(question.control.text() for question in questions.values())
     assert window.session.exam == Exam()

@@ -1,16 +1,40 @@
-"""Rows that describe the same case, within a file or between a file and the clinic's record."""
+"""Rows that describe the same case: within a file, or between a file, the record and a model."""
 
+import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ovarian_desktop.exam.fields import CLINICAL, FIELDS
+from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.parsing import as_text
+from ovarian_desktop.exam.variables import CA125, matrix
+
 Values = Mapping[str, Any]
 
-_NOT_MEASURED = frozenset(
-    ("patient_id", "patient_name", "exam_date", "examiner", "oncology_centre", "outcome")
-)
+# A clinic's own columns count as findings, so this lists what does not.
+_NOT_MEASURED = FIELDS.keys() - {*CLINICAL, "simulated"}
 _COINCIDENCE = 1e-3
+_SHUFFLES = 4
+
+# Digests are stored in records and model files, so a new field must not join either of these.
+_IN_FINGERPRINT = sorted((
+    "exam_date", "age", "postmenopausal", "pregnant", "history_ovarian_cancer", "ca125", "side",
+    "finding", "lesion_type", "lesion_mm", "solid_mm", "locules", "papillations", "wall",
+    "thick_septa", "content", "shadows", "typical_lesion", "colour_score", "papillary_flow", "pi",
+    "ri", "psv", "tamx", "bilateral", "ascites", "metastases", "impression", "simulated",
+))  # fmt: skip
+_IN_EVERY_DIGEST = ("Age", CA125, "lesion_mm")
+"""Yes/no inputs alone would match many women."""
+
+
+def distinct_rows(lesions: Iterable[Findings]) -> list[Findings]:
+    """One exam's rows, without those that repeat another in every cell."""
+    return list({frozenset(each.values.items()): each for each in lesions}.values())
 
 
 def twins(rows: Sequence[Values], chance: float = _COINCIDENCE) -> list[list[int]]:
@@ -85,3 +109,47 @@ def _agree(first: Values, second: Values, names: Iterable[str]) -> bool:
 
 def _measured(values: Values) -> set[str]:
     return values.keys() - _NOT_MEASURED
+
+
+def fingerprint(*lesions: Findings) -> str:
+    """The same for the same findings and date, whatever the outcome and whoever is named."""
+    answers = [
+        [(name, as_text(row.values[name])) for name in _IN_FINGERPRINT if name in row.values]
+        for row in lesions
+    ]
+    return hashlib.blake2b(repr(answers).encode(), digest_size=16).hexdigest()
+
+
+def input_digests(findings: Sequence[Findings], inputs: Iterable[str]) -> list[str]:
+    """A digest of a model's inputs in each row. It holds no ID, so a renumbered copy matches."""
+    return _digests(_digested(findings, inputs))
+
+
+def among_digests(
+    findings: Sequence[Findings], inputs: Iterable[str], digests: Iterable[str]
+) -> NDArray[np.bool_]:
+    """Which rows have one of these `input_digests`. None, if chance explains the matches."""
+    known, rows = set(digests), _digested(findings, inputs)
+    seen = np.array([digest in known for digest in _digests(rows)], dtype=bool)
+    # With one measurement taken from another such case, what still matches does so by chance.
+    finest = np.argmin(
+        [np.square(np.unique(column, return_counts=True)[1]).sum() for column in rows.T]
+    )
+    by_outcome = np.argsort([bool(lesion.malignant) for lesion in findings], kind="stable")
+    by_chance = 0.0
+    for _ in range(_SHUFFLES):
+        rows[by_outcome, finest] = np.roll(rows[by_outcome, finest], 1)
+        by_chance += sum(digest in known for digest in _digests(rows)) / _SHUFFLES
+    seen &= seen.sum() > by_chance + 3 * np.sqrt(by_chance + 1 / _SHUFFLES)
+    return seen
+
+
+def _digested(findings: Sequence[Findings], inputs: Iterable[str]) -> NDArray[np.float64]:
+    return matrix(findings, sorted({*_IN_EVERY_DIGEST, *inputs}))
+
+
+def _digests(rows: NDArray[np.float64]) -> list[str]:
+    return [
+        hashlib.sha256(",".join(f"{value:z.4g}" for value in row).encode()).hexdigest()[:12]
+        for row in rows.tolist()
+    ]
