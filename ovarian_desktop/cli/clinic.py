@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ovarian_desktop.cli.console import progress_bar
-from ovarian_desktop.cli.train import Malignant, Outcome, Sheet
+from ovarian_desktop.cli.import_options import reads_table
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.progress import portion
 from ovarian_desktop.refusal import Refusal
 
@@ -35,13 +36,12 @@ def init(user: User, password_stdin: PasswordStdin = False) -> None:
 
 
 @app.command("import")
+@reads_table()
 def import_(
     file: Path,
     user: User,
     password_stdin: PasswordStdin = False,
-    sheet: Sheet = None,
-    outcome: Outcome = None,
-    malignant: Malignant = None,
+    options: ImportOptions = NO_OPTIONS,
 ) -> None:
     """Add a table's exams. Those that the record already has are passed over."""
     from ovarian_desktop.exchange.tables.importing import read_cases
@@ -51,13 +51,7 @@ def import_(
 
     settings = load_settings()
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
-        table = read_cases(
-            file,
-            sheet=sheet,
-            outcome=outcome,
-            malignant=malignant,
-            progress=portion(progress, 0, 0.2),
-        )
+        table = read_cases(file, options, progress=portion(progress, 0, 0.2))
         adding = portion(progress, 0.2, 1)
         imported = import_cases(clinic, table.findings, table.rows, settings, adding)
         try:

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ovarian_desktop.cli.console import progress_bar
-from ovarian_desktop.cli.train import Malignant, Outcome, Sheet
+from ovarian_desktop.cli.import_options import reads_table
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.progress import portion
 
 
@@ -16,6 +17,7 @@ class Paper(StrEnum):
     MULTICLASS = "multiclass"
 
 
+@reads_table()
 def study(
     paper: Annotated[
         Paper,
@@ -28,9 +30,7 @@ def study(
     data: Annotated[
         Path | None, typer.Option(help="Your own cases. Without it, the patients are simulated.")
     ] = None,
-    sheet: Sheet = None,
-    outcome: Outcome = None,
-    malignant: Malignant = None,
+    options: ImportOptions = NO_OPTIONS,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same report.")] = 0,
 ) -> None:
     """Run a paper's whole protocol, and write its report."""
@@ -39,16 +39,14 @@ def study(
     from ovarian_desktop.research.studies.cohort import load_cohort
     from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 
-    if data is None and (sheet or outcome or malignant):
+    if data is None and options != NO_OPTIONS:
         raise typer.BadParameter("--sheet, --outcome and --malignant need --data.")
     run, simulated, cases = (
         (run_binary_study, "leuven", 425)
         if paper is Paper.BINARY
         else (run_multiclass_study, "iota", 1066)
     )
-    cohort = load_cohort(
-        data, simulated, cases, seed, sheet=sheet, outcome=outcome, malignant=malignant
-    )
+    cohort = load_cohort(data, simulated, cases, seed, options)
     prepare_folder(output)
     with progress_bar() as progress:
         document = run(cohort, seed=seed, progress=portion(progress, 0, 0.8))

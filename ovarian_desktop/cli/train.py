@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ovarian_desktop.cli.console import progress_bar
+from ovarian_desktop.cli.import_options import reads_table
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.recipe import (
     PRUNED_UP_TO,
@@ -24,9 +26,6 @@ if TYPE_CHECKING:
 _PROBLEMS_SHOWN = 5
 
 File = Annotated[Path, typer.Argument(help="A spreadsheet with one row per lesion.")]
-Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet to read.")]
-Outcome = Annotated[str | None, typer.Option(help="The column with the histology.")]
-Malignant = Annotated[str | None, typer.Option(help="Its value that means malignant.")]
 Centre = Annotated[
     bool | None,
     typer.Option(
@@ -39,11 +38,10 @@ Report = Annotated[Path | None, typer.Option(help="Also write the full report, a
 AsJson = Annotated[bool, typer.Option("--json", help="Print the figures as one JSON object.")]
 
 
+@reads_table()
 def train(
     file: File,
     output: Annotated[Path, typer.Option(help="Where to write the model.")],
-    outcome: Outcome = None,
-    malignant: Malignant = None,
     inputs: Annotated[str, typer.Option(help="Columns or symbols, separated by commas.")] = "",
     kernel: Annotated[
         Kernel, typer.Option(help="auto is RBF, or linear if the RBF's risk falls wrongly.")
@@ -67,7 +65,7 @@ def train(
         Design, typer.Option(help="Repeated cross-validation, or the later exams.")
     ] = Recipe.validation,
     name: Annotated[str, typer.Option(help="The model's name.")] = "",
-    sheet: Sheet = None,
+    options: ImportOptions = NO_OPTIONS,
     oncology_centre: Centre = None,
     report: Report = None,
     as_json: AsJson = False,
@@ -89,7 +87,7 @@ def train(
         posterior=posterior,
         validation=validation,
     )
-    cases = files.CaseFile(file, sheet, outcome, malignant, oncology_centre)
+    cases = files.CaseFile(file, options, oncology_centre)
     with progress_bar() as progress:
         imported, candidate = files.train_on_file(cases, recipe, name, output, progress)
         if report:
@@ -98,12 +96,11 @@ def train(
     typer.echo(f"Wrote {output}. {HOLDS_ROWS}", err=True)
 
 
+@reads_table()
 def evaluate(
     model: Annotated[Path, typer.Argument(help="A model file.")],
     file: File,
-    outcome: Outcome = None,
-    malignant: Malignant = None,
-    sheet: Sheet = None,
+    options: ImportOptions = NO_OPTIONS,
     oncology_centre: Centre = None,
     report: Report = None,
     as_json: AsJson = False,
@@ -114,7 +111,7 @@ def evaluate(
     from ovarian_desktop.research.training.external import evaluation_report
 
     _require_distinct(model, file, report)
-    cases = files.CaseFile(file, sheet, outcome, malignant, oncology_centre)
+    cases = files.CaseFile(file, options, oncology_centre)
     with progress_bar() as progress:
         imported, evaluation = files.evaluate_on_file(model, cases, progress)
         if report:

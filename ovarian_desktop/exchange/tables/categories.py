@@ -11,13 +11,13 @@ from ovarian_desktop.exam.parsing import Unreadable, plain, spelling
 from ovarian_desktop.exchange.tables import headers
 from ovarian_desktop.exchange.tables.coding import (
     Coding,
-    Question,
+    ColumnQuestion,
     Readings,
     is_missing,
     quoted,
     read_text,
 )
-from ovarian_desktop.exchange.tables.layout import Column
+from ovarian_desktop.exchange.tables.layout import DataColumn
 from ovarian_desktop.refusal import Refusal
 
 MOST_CODES = 200
@@ -56,7 +56,7 @@ _FIELD_WORDS = {
 }
 
 
-def propose_codes(column: Column, field: Field) -> dict[str, str]:
+def propose_codes(column: DataColumn, field: Field) -> dict[str, str]:
     """The meanings that follow from the file's own labels and from everyday words."""
     if len(column.counts) > MOST_CODES and not column.labels:
         return {}
@@ -90,11 +90,11 @@ def _label_decides(field: Field, label: str) -> bool:
     return field.name in FIELDS or bool(field.choices) or is_missing(label)
 
 
-def _named_for_malignancy(column: Column) -> bool:
+def _named_for_malignancy(column: DataColumn) -> bool:
     return plain(headers.split(column.title)[0]) in _NAMED_FOR_MALIGNANCY
 
 
-def _yes_is_malignant(column: Column) -> dict[str, str]:
+def _yes_is_malignant(column: DataColumn) -> dict[str, str]:
     words = _words(_ANY_YES_NO)
     given = {spelling(text) for text in (*column.counts, *column.labels.values())}
     if "2" in given:
@@ -107,7 +107,7 @@ def _yes_is_malignant(column: Column) -> dict[str, str]:
     }
 
 
-def outcome_codes(column: Column, malignant: str) -> dict[str, str]:
+def outcome_codes(column: DataColumn, malignant: str) -> dict[str, str]:
     """The codes of an outcome of which the user has named the malignant value, or several."""
     field = FIELDS["outcome"]
     texts = [text for text in column.counts if not is_missing(column.label_of(text))]
@@ -137,7 +137,7 @@ def outcome_codes(column: Column, malignant: str) -> dict[str, str]:
     return codes
 
 
-def _spelt(column: Column, explained: Container[str] = ()) -> Counter[str]:
+def _answer_counts(column: DataColumn, explained: Container[str] = ()) -> Counter[str]:
     """How often each answer occurs, under the file's own label if it has one."""
     counts = Counter[str]()
     for text, count in column.counts.items():
@@ -146,36 +146,42 @@ def _spelt(column: Column, explained: Container[str] = ()) -> Counter[str]:
     return counts
 
 
-def says_yes_without_count(column: Column) -> bool:
+def says_yes_without_count(column: DataColumn) -> bool:
     """Whether a column of papillations answers yes or no, which is the first paper's Pap."""
-    spelt = _spelt(column)
+    spelt = _answer_counts(column)
     yeses = ("yes", "y", "true", "present", *_YES_NO_WORDS["yes"].split())
     counts = [text for text in spelt if text.startswith(tuple("123456789>≥"))]
     return sum(spelt[text] for text in yeses) > sum(spelt[text] for text in counts)
 
 
-def counts_from_one(column: Column, field: Field, explained: Container[str] = ()) -> bool:
+def counts_from_one(column: DataColumn, field: Field, explained: Container[str] = ()) -> bool:
     """Whether a yes/no column is coded with 1 and 2, which leaves open what 1 means."""
-    spelt = _spelt(column, explained) if field.kind is Kind.YES_NO else Counter()
+    spelt = _answer_counts(column, explained) if field.kind is Kind.YES_NO else Counter()
     return spelt["2"] > sum(spelt[text] for text in ("0", "no", "n", "false", "yes", "y", "true"))
 
 
 def questions(
-    column: Column, field: Field, coding: Coding, readings: Readings, others_count_from_one: bool
-) -> Iterator[Question]:
+    column: DataColumn,
+    field: Field,
+    coding: Coding,
+    readings: Readings,
+    others_count_from_one: bool,
+) -> Iterator[ColumnQuestion]:
     if not field.choices:
         return
     open_texts = [text for text in column.counts if text not in coding.codes]
-    only_ones = field.kind is Kind.YES_NO and _spelt(column, coding.codes).keys() == {"1"}
+    only_ones = field.kind is Kind.YES_NO and _answer_counts(column, coding.codes).keys() == {"1"}
     if counts_from_one(column, field, coding.codes) or (only_ones and others_count_from_one):
-        yield _either_way(column, "1", "2", "yes", "no", "Write yes and no in its cells.")
+        yield _which_of_two(column, "1", "2", "yes", "no", "Write yes and no in its cells.")
     elif field.name == "colour_score" and _starts_at_zero(column, open_texts):
         yield _colour_scale(open_texts)
     else:
         yield from _unknown_codes(column, field, coding, readings)
 
 
-def _either_way(column: Column, one: str, other: str, yes: str, no: str, fix: str) -> Question:
+def _which_of_two(
+    column: DataColumn, one: str, other: str, yes: str, no: str, fix: str
+) -> ColumnQuestion:
     def codes(meanings: dict[str, str]) -> Coding:
         present = (text for text in column.counts if spelling(text) in meanings)
         return Coding(codes={text: meanings[spelling(text)] for text in present})
@@ -184,18 +190,18 @@ def _either_way(column: Column, one: str, other: str, yes: str, no: str, fix: st
         f"{first} is {yes}, {second} is {no}": codes({spelling(first): yes, spelling(second): no})
         for first, second in ((one, other), (other, one))
     }
-    return Question(f"Which of {one} and {other} means {yes}?", fix, answers)
+    return ColumnQuestion(f"Which of {one} and {other} means {yes}?", fix, answers)
 
 
-def _starts_at_zero(column: Column, texts: list[str]) -> bool:
+def _starts_at_zero(column: DataColumn, texts: list[str]) -> bool:
     zeros, fours = (column.count_of(t for t in texts if spelling(t) == score) for score in "04")
     return zeros > max(1, 10 * fours)
 
 
-def _colour_scale(texts: list[str]) -> Question:
+def _colour_scale(texts: list[str]) -> ColumnQuestion:
     scores = {text: int(spelling(text)) for text in texts if spelling(text) in ("0", "1", "2", "3")}
     shifted = {text: str(score + 1) for text, score in scores.items()}
-    return Question(
+    return ColumnQuestion(
         "It has zeros. Does the score run from 0 to 3?",
         "Write the scores as 1 (no flow) to 4, or rename the column if it is another scale.",
         {
@@ -206,8 +212,8 @@ def _colour_scale(texts: list[str]) -> Question:
 
 
 def _unknown_codes(
-    column: Column, field: Field, coding: Coding, readings: Readings
-) -> Iterator[Question]:
+    column: DataColumn, field: Field, coding: Coding, readings: Readings
+) -> Iterator[ColumnQuestion]:
     """Texts that are too common to be slips of the finger."""
     unknown = [text for text, value in readings.items() if isinstance(value, Unreadable)]
     # Codes that the user has explained still count, or the rarest of a set would never be asked.
@@ -220,10 +226,10 @@ def _unknown_codes(
     distinct = sorted({spelling(text): text for text in unknown}.values())
     understood = any(isinstance(value, str | int | float) for value in readings.values())
     if field.name == "outcome" and len(distinct) == 2 and not understood:
-        question = _either_way(column, distinct[0], distinct[1], "malignant", "benign", fix)
+        question = _which_of_two(column, distinct[0], distinct[1], "malignant", "benign", fix)
         yield replace(question, cells=frozenset(unknown))
     elif len(distinct) > _MOST_QUESTIONS:
-        yield Question(f"What do {quoted(distinct)} mean?", fix, {}, frozenset(unknown))
+        yield ColumnQuestion(f"What do {quoted(distinct)} mean?", fix, {}, frozenset(unknown))
     else:
         meanings = {choice.label: choice.value for choice in field.choices} | {"Not assessed": ""}
         for text in distinct:
@@ -232,4 +238,4 @@ def _unknown_codes(
             answers = {
                 name: Coding(codes=dict.fromkeys(alike, value)) for name, value in meanings.items()
             }
-            yield Question(f"What does “{text}”{label} mean?", fix, answers, alike)
+            yield ColumnQuestion(f"What does “{text}”{label} mean?", fix, answers, alike)

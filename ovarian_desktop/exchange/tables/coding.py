@@ -16,7 +16,7 @@ _MISSING = re.compile(
     r"|not (applicable|assessed|available|done|known|measured|operated|recorded)",
     re.IGNORECASE,
 )
-_SPOILT_ID = re.compile(r"\d[.,]\d+[Ee]\+\d\d|#[A-Z0/ ]+[!?]")
+_CORRUPT_ID = re.compile(r"\d[.,]\d+[Ee]\+\d\d|#[A-Z0/ ]+[!?]")
 """Rounded, as 1.23E+11, or an error such as #REF!. Either would make many patients one."""
 
 
@@ -64,7 +64,7 @@ def corrected(corrections: Corrections, header: str, change: Coding) -> Correcti
 
 
 @dataclass(frozen=True)
-class Question:
+class ColumnQuestion:
     """Something about a column that the file leaves open."""
 
     text: str
@@ -74,7 +74,7 @@ class Question:
     """By label."""
     cells: frozenset[str] | None = None
     """The texts that cannot be read until it is answered. None stands for the whole column."""
-    stops_the_file: bool = True
+    blocks_import: bool = True
     """False for a rare cell that is probably right: setting it aside is enough."""
 
 
@@ -94,7 +94,7 @@ def read_text(field: Field, coding: Coding, text: str) -> Value | Unreadable | N
     if (field.kind is not Kind.TEXT or field.name == "patient_id") and is_missing(text):
         return None
     if field.name == "patient_id":
-        if _SPOILT_ID.fullmatch(text):
+        if _CORRUPT_ID.fullmatch(text):
             return Unreadable(f"{text} is an ID that a spreadsheet has spoilt: export it as text")
         if text.endswith(".0") and text[:-2].isdigit():  # Exported as a number, she is still 12.
             return text[:-2]

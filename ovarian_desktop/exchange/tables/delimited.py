@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from charset_normalizer import from_bytes
 
-from ovarian_desktop.exchange.tables.headers import likeness
+from ovarian_desktop.exchange.tables.headers import header_score
 from ovarian_desktop.exchange.tables.sheets import (
     MAX_FILE_BYTES,
     MAX_ROWS,
@@ -81,7 +81,7 @@ def _header_under(lines: list[str], separator: str) -> tuple[int, int]:
     """The header shows the separator. In the rows, commas also occur in numbers and in prose."""
     top = [line[:20_000] for line in islice(filter(str.strip, lines), ROWS_ABOVE_DATA)]
     rows = [row for row in _reader(top, separator) if len(row) > 1]
-    best = max((likeness([cell for cell in row if cell]) for row in rows), default=0)
+    best = max((header_score([cell for cell in row if cell]) for row in rows), default=0)
     return best, "".join(top[:1]).count(separator)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ovarian_desktop.exchange.tables.coding import quoted
-from ovarian_desktop.exchange.tables.layout import Table, find_table
+from ovarian_desktop.exchange.tables.layout import DataTable, find_table
 from ovarian_desktop.exchange.tables.sheets import MAX_FILE_BYTES, Sheet
 from ovarian_desktop.refusal import Refusal
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".zsav")
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path) -> list[DataTable]:
     """The table of each sheet that has one, the likeliest to hold the cases first."""
     try:
         sheets = _read_sheets(path)
@@ -25,7 +25,7 @@ def read_tables(path: Path) -> list[Table]:
     )
 
 
-def rivals(tables: Sequence[Table]) -> list[Table]:
+def tables_with_cases(tables: Sequence[DataTable]) -> list[DataTable]:
     """The tables that could each be the one meant, such as a sheet for every year."""
     best, *others = tables
     enough = max(2, best.recognised / 2)
@@ -34,7 +34,7 @@ def rivals(tables: Sequence[Table]) -> list[Table]:
     ]
 
 
-def choose_table(tables: Sequence[Table], sheet: str | None) -> Table:
+def choose_table(tables: Sequence[DataTable], sheet: str | None) -> DataTable:
     if sheet is not None:
         for table in tables:
             if table.name.strip().casefold() == sheet.strip().casefold():
@@ -42,7 +42,7 @@ def choose_table(tables: Sequence[Table], sheet: str | None) -> Table:
         names = quoted((each.name for each in tables), most=60)
         has = f"These have one: {names}." if tables[0].name else "The file has no sheets."
         raise Refusal(f"There is no sheet “{sheet}” with a table. {has}")
-    if len(likely := rivals(tables)) > 1:
+    if len(likely := tables_with_cases(tables)) > 1:
         raise Refusal(
             f"Several sheets hold cases: {quoted(each.name for each in likely)}. "
             "Choose one with --sheet NAME, or put all the rows on one sheet."

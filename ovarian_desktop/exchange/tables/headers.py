@@ -32,7 +32,7 @@ _BY_NAME = {
 # "Malignant" and "Smooth" can head a column, but a row is no header for holding them.
 _ANSWERS = {plain(choice.value) for each in FIELDS.values() for choice in each.choices}
 _LONGEST = 300
-DATUM = re.compile(r"[<>]?[-+]?[\d.,:/ -]+")
+NUMERIC = re.compile(r"[<>]?[-+]?[\d.,:/ -]+")
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _LAST_WORD = re.compile(r"(.+?)(?:[\s_,.]+in)?[\s_,.]+([a-z]+(?:[/_.][a-z]+)?)", re.IGNORECASE)
 _LEGEND = re.compile(r"(\d+)\s*[=:]\s*([<>]?\s*\d+(?:-\d+)?(?!\s*[=:])|[^\d=,;/]+)")
@@ -41,7 +41,7 @@ _YES_OR_NO = re.compile(r"y(es)?/no?|no?/y(es)?|0/1|1/0|1/2", re.IGNORECASE)
 _REMARK = re.compile(
     r"[(\[].*[)\]]|[^\d\s/]{1,6}/[^\d\s]{1,4}|%|units?|ml|k?g|months|\w+ ?=.+", re.I
 )
-_HARMLESS = re.compile(
+_NEUTRAL_REMARK = re.compile(
     r"pre-?op\w*|max\w*|largest|serum|iota|count|number|no?\.?|choice=yes"
     r"|at (scan|exam|diagnosis|surgery)|\d ?[-–] ?\d|l(eft)?/r(ight)?|pre/post"
     r"|benign/malignant|[dmy]+[-/.][dmy]+[-/.][dmy]+|-|",
@@ -70,7 +70,7 @@ def match(header: str) -> Match | None:
         elif _YES_OR_NO.fullmatch(remark):
             field = TARGETS["Pap"] if field is FIELDS["papillations"] else field
             doubts += [remark] if field and field.kind in (Kind.NUMBER, Kind.COUNT) else []
-        elif not (_HARMLESS.fullmatch(remark) or legend(f"({remark})")):
+        elif not (_NEUTRAL_REMARK.fullmatch(remark) or legend(f"({remark})")):
             doubts += [] if field and _BY_NAME.get(plain(remark)) is field else [remark]
     if unit and not field:  # "Solid (cm)" is solid_mm, though "Solid" alone need not be.
         field = _BY_NAME.get(plain(name) + "mm")
@@ -81,9 +81,9 @@ def match(header: str) -> Match | None:
     return Match(field, unit, doubts[0] if doubts else None)
 
 
-def likeness(texts: Sequence[str]) -> int:
+def header_score(texts: Sequence[str]) -> int:
     """How much a row's filled cells look like a header: its names, known fields threefold."""
-    names = [text for text in texts if not DATUM.fullmatch(text) and len(text) <= _LONGEST]
+    names = [text for text in texts if not NUMERIC.fullmatch(text) and len(text) <= _LONGEST]
     matches = (match(name) for name in names if plain(name) not in _ANSWERS)
     known = len({found.field.name for found in matches if found})
     return len(set(names)) + 2 * known if known > 2 or len(names) > 0.8 * len(texts) else 0

@@ -14,8 +14,9 @@ from ovarian_desktop.exchange.tables.categories import outcome_codes
 from ovarian_desktop.exchange.tables.coding import IGNORED, Coding, Corrections, corrected, quoted
 from ovarian_desktop.exchange.tables.files import choose_table, read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS
-from ovarian_desktop.exchange.tables.layout import Column, Table
+from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 from ovarian_desktop.exchange.tables.mapping import MappedColumn, find_column, map_columns
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.remembered import recall
 from ovarian_desktop.exchange.tables.sheets import Cell
 from ovarian_desktop.progress import Progress, portion, silent
@@ -28,7 +29,7 @@ _NOT_ASSESSED = ("outcome", "impression", "examiner", "patient_name")
 
 
 @dataclass(frozen=True)
-class Problem:
+class RowProblem:
     row: int
     column: str
     message: str
@@ -42,7 +43,7 @@ class Imported:
     """One `Findings` for each of the table's rows, in order, whatever is wrong with it."""
 
     findings: list[Findings]
-    table: Table
+    table: DataTable
     columns: tuple[MappedColumn, ...]
     notes: tuple[str, ...] = ()
     """What the user should know about how the file was read."""
@@ -60,10 +61,10 @@ class Imported:
         return tuple(each.field for each in self.columns if each.field and each.is_own)
 
     @cached_property
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[RowProblem]:
         headers = {each.field.name: each.column.header for each in self.columns if each.field}
         return [
-            Problem(row, "" if name == ROW else headers[name], message)
+            RowProblem(row, "" if name == ROW else headers[name], message)
             for row, lesion in zip(self.rows, self.findings, strict=True)
             for name, message in lesion.problems.items()
             if name == ROW or name in headers
@@ -90,7 +91,7 @@ class Imported:
             f"  “{each.column.header}”: {question.text} {question.fix}\n"
             for each in self.columns
             for question in each.questions
-            if each.field and each.field.name in names and question.stops_the_file
+            if each.field and each.field.name in names and question.blocks_import
         ]
         if lines:
             raise Refusal(
@@ -102,21 +103,19 @@ class Imported:
 
 def read_cases(
     path: Path,
+    options: ImportOptions = NO_OPTIONS,
     *,
-    sheet: str | None = None,
-    outcome: str | None = None,
-    malignant: str | None = None,
     own: Sequence[Field] | None = None,
     optional: Collection[str] = (),
     progress: Progress = silent,
 ) -> Imported:
     """Cases to learn from or to keep. Whatever the file leaves open is refused with its cause.
 
-    `outcome` names the outcome's column, and `malignant` its value or values for cancer. `own`
-    are the other columns that are needed; by default all that could be inputs are offered. For
-    those, and for the `optional` fields, an open question only leaves its cells as problems.
+    `own` are the other columns that are needed; by default all that could be inputs are offered.
+    For those, and for the `optional` fields, an open question only leaves its cells as problems.
     """
-    table, corrections, notes = _open(path, sheet, progress)
+    table, corrections, notes = _open(path, options.sheet, progress)
+    outcome, malignant = options.outcome, options.malignant
     if outcome is not None or malignant is not None:
         column = _outcome_column(table, corrections, outcome)
         kept = corrections.get(column.header, Coding()).codes
@@ -129,10 +128,14 @@ def read_cases(
 
 
 def read_exams(
-    path: Path, *, sheet: str | None = None, own: Sequence[Field] = (), progress: Progress = silent
+    path: Path,
+    options: ImportOptions = NO_OPTIONS,
+    *,
+    own: Sequence[Field] = (),
+    progress: Progress = silent,
 ) -> Imported:
     """Exams to assess. A doubt is a problem of the rows that it concerns, and stops no other."""
-    table, corrections, notes = _open(path, sheet, progress)
+    table, corrections, notes = _open(path, options.sheet, progress)
     for column in table.columns:
         coding = corrections.get(column.header, Coding())
         target = coding.target or (column.match.field.name if column.match else None)
@@ -152,7 +155,7 @@ def read_exams(
 
 
 def import_table(
-    table: Table,
+    table: DataTable,
     columns: tuple[MappedColumn, ...],
     notes: Sequence[str] = (),
     progress: Progress = silent,
@@ -215,7 +218,7 @@ def _notes(columns: Sequence[MappedColumn]) -> Iterator[str]:
 
 def _open(
     path: Path, sheet: str | None, progress: Progress
-) -> tuple[Table, Corrections, list[str]]:
+) -> tuple[DataTable, Corrections, list[str]]:
     progress(0, f"Opening {path.name}")
     tables = read_tables(path)
     table = choose_table(tables, sheet)
@@ -231,7 +234,7 @@ def _open(
     return table, corrections, notes
 
 
-def _outcome_column(table: Table, corrections: Corrections, name: str | None) -> Column:
+def _outcome_column(table: DataTable, corrections: Corrections, name: str | None) -> DataColumn:
     if name is None:
         mapped = map_columns(table, corrections, ())
         column = next((each.column for each in mapped if each.coding.target == "outcome"), None)

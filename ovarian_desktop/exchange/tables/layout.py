@@ -30,7 +30,7 @@ _INVISIBLE = "\u200b\u200e\u200f\ufeff\x1a"
 
 
 @dataclass(frozen=True)
-class Column:
+class DataColumn:
     header: str
     """Unique within its table."""
     cells: Sequence[Cell]
@@ -71,11 +71,11 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     """Every row below the header is either in `rows` or, with the reason, in `skipped`."""
 
     name: str
-    columns: tuple[Column, ...]
+    columns: tuple[DataColumn, ...]
     rows: Sequence[int]
     """Numbered as the user's spreadsheet shows them."""
     skipped: Mapping[int, str]
@@ -98,7 +98,7 @@ def text_of(cell: Cell) -> str:
     return text[1:].strip() if text[:1] == "'" and FORMULA.match(text, 1) else text
 
 
-def find_table(sheet: Sheet) -> Table | None:
+def find_table(sheet: Sheet) -> DataTable | None:
     """The sheet's table, or None if no row looks like a header."""
     top = _header_position(sheet)
     if top is None:
@@ -111,17 +111,17 @@ def find_table(sheet: Sheet) -> Table | None:
     numbers: list[int] = []
     body: list[Row] = []
     faults: dict[int, str] = {}
-    astray = False
+    under_other_header = False
     for number, row in enumerate(islice(sheet.rows, top + 1, None), sheet.first_row + top + 1):
-        if reason := _no_case(row, header):
+        if reason := _reason_to_skip(row, header):
             skipped[number] = reason
             if reason == _HEADER:
-                astray = _names(row) != header
+                under_other_header = _names(row) != header
         elif not body and _gives_units(row):
             titles = [_with_unit(*pair) for pair in zip_longest(titles, row, fillvalue="")]
             skipped[number] = "of units"
         else:
-            if astray:
+            if under_other_header:
                 faults[len(body)] = "it is under a second header that differs, so it is not read"
             numbers.append(number)
             body.append(row)
@@ -139,7 +139,7 @@ def find_table(sheet: Sheet) -> Table | None:
             body[position] = [*kept, *[""] * (len(titles) - len(kept))]
     above = sheet.rows[top - 1] if top else ()
     columns = _columns(sheet, titles, above, body)
-    return Table(
+    return DataTable(
         sheet.name, columns, numbers, skipped, faults, sheet.separator, sheet.hidden, sheet.notes
     )
 
@@ -155,7 +155,7 @@ def _header_position(sheet: Sheet) -> int | None:
     best, most = None, 0
     filled_rows = ((at, texts) for at, row in enumerate(sheet.rows) if (texts := _filled(row)))
     for position, texts in islice(filled_rows, ROWS_ABOVE_DATA):
-        score = headers.likeness(texts)
+        score = headers.header_score(texts)
         if score > most:
             best, most = position, score
         elif not score and 3 < len(texts) <= most:
@@ -167,7 +167,7 @@ def _names(row: Row) -> dict[str, int]:
     return {text.casefold(): at for at, text in enumerate(map(text_of, row)) if text}
 
 
-def _no_case(row: Row, header: Mapping[str, int]) -> str | None:
+def _reason_to_skip(row: Row, header: Mapping[str, int]) -> str | None:
     """Why a row below the header is no patient's."""
     first = next(filter(None, map(text_of, row)), "").casefold()
     if not first:
@@ -184,7 +184,7 @@ def _no_case(row: Row, header: Mapping[str, int]) -> str | None:
 
 def _is_statistic(row: Row) -> bool:
     name, *figures = _filled(row)
-    return bool(_STATISTIC.fullmatch(name)) and all(map(headers.DATUM.fullmatch, figures))
+    return bool(_STATISTIC.fullmatch(name)) and all(map(headers.NUMERIC.fullmatch, figures))
 
 
 def _gives_units(row: Row) -> bool:
@@ -214,7 +214,9 @@ def _ragged(body: list[Row], titles: list[str]) -> dict[int, str]:
     }
 
 
-def _columns(sheet: Sheet, titles: list[str], above: Row, body: list[Row]) -> tuple[Column, ...]:
+def _columns(
+    sheet: Sheet, titles: list[str], above: Row, body: list[Row]
+) -> tuple[DataColumn, ...]:
     columns = []
     taken = set[str]()
     by_column = zip(*body, strict=True) if body else [()] * len(titles)
@@ -232,5 +234,5 @@ def _columns(sheet: Sheet, titles: list[str], above: Row, body: list[Row]) -> tu
         taken.add(header)
         declared = {text_of(code): label for code, label in sheet.value_labels.get(at, {}).items()}
         labels = declared or headers.legend(title)
-        columns.append(Column(header, cells, title, sheet.descriptions.get(at, ""), labels))
+        columns.append(DataColumn(header, cells, title, sheet.descriptions.get(at, ""), labels))
     return tuple(columns)

@@ -13,13 +13,13 @@ from ovarian_desktop.exchange.tables.coding import (
     IGNORED,
     OWN,
     Coding,
+    ColumnQuestion,
     Corrections,
-    Question,
     Readings,
     read_text,
 )
 from ovarian_desktop.exchange.tables.headers import TARGETS
-from ovarian_desktop.exchange.tables.layout import Column, Table
+from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 
 SIMULATED = "simulated"
 _BOOKKEEPING = re.compile(r"redcap_.*|.*_complete|filter_\$|unnamed.*", re.IGNORECASE)
@@ -28,12 +28,12 @@ _SAMPLE = 300
 
 @dataclass(frozen=True)
 class MappedColumn:
-    column: Column
+    column: DataColumn
     field: Field | None
     """None if the column is ignored."""
     coding: Coding
     readings: Readings
-    questions: tuple[Question, ...] = ()
+    questions: tuple[ColumnQuestion, ...] = ()
 
     @property
     def is_own(self) -> bool:
@@ -41,7 +41,7 @@ class MappedColumn:
 
 
 def map_columns(
-    table: Table, corrections: Corrections, own: Sequence[Field] | None = None
+    table: DataTable, corrections: Corrections, own: Sequence[Field] | None = None
 ) -> tuple[MappedColumn, ...]:
     """`own` are the only other columns to read; None asks for all that could be inputs."""
     # No correction may pass simulated patients off as real ones.
@@ -64,7 +64,7 @@ def map_columns(
     # Where commas part the cells, 1.250 has a decimal point, unless the file shows otherwise.
     points = table.separator == "," and measures.usual_mark(numbers) != ","
 
-    def mapped(column: Column) -> MappedColumn:
+    def mapped(column: DataColumn) -> MappedColumn:
         if (field := fields.get(column.header)) is None:
             return MappedColumn(column, None, Coding(IGNORED), {})
         correction = replace(corrections.get(column.header, Coding()), target=None)
@@ -81,7 +81,7 @@ def map_columns(
 
 
 def _read(
-    column: Column, field: Field, correction: Coding, points: bool
+    column: DataColumn, field: Field, correction: Coding, points: bool
 ) -> tuple[Coding, Readings]:
     """What a column's own cells prove outranks an answer that was given for an earlier file."""
     coding, mark = _proposal(column, field).amended(correction), None
@@ -97,19 +97,19 @@ def _read(
     }
 
 
-def is_locked(column: Column) -> bool:
+def is_locked(column: DataColumn) -> bool:
     return column.match is not None and column.match.field.name == SIMULATED
 
 
-def _chosen(corrections: Corrections, column: Column) -> str | None:
+def _chosen(corrections: Corrections, column: DataColumn) -> str | None:
     return corrections.get(column.header, Coding()).target
 
 
 def _exam_fields(
-    table: Table, corrections: Corrections
-) -> tuple[dict[str, Field], dict[str, Question]]:
+    table: DataTable, corrections: Corrections
+) -> tuple[dict[str, Field], dict[str, ColumnQuestion]]:
     """The one column for each field, and the questions about whether it is the right one."""
-    claims = defaultdict[str, list[Column]](list)
+    claims = defaultdict[str, list[DataColumn]](list)
     for column in table.columns:
         target = _chosen(corrections, column) or _matched(column)
         if target is not None and target in TARGETS:
@@ -124,15 +124,15 @@ def _exam_fields(
             ]
         first = columns[0]
         fields[first.header] = field
-        if rivals := [each.header for each in columns if each.cells != first.cells]:
-            doubts[first.header] = Question(
-                f"“{rivals[0]}” could also be {field.label}. Is this the column to use?",
+        if others := [each.header for each in columns if each.cells != first.cells]:
+            doubts[first.header] = ColumnQuestion(
+                f"“{others[0]}” could also be {field.label}. Is this the column to use?",
                 "Rename or remove the one that is not meant.",
                 {"Use this one": Coding(name), "Use the other": Coding(IGNORED)},
             )
         elif not _chosen(corrections, first) and first.match and first.match.doubt:
             in_unit = f" in {field.unit}" if field.unit else ""
-            doubts[first.header] = Question(
+            doubts[first.header] = ColumnQuestion(
                 f"Its header says “{first.match.doubt}”. Is it {field.label}{in_unit}?",
                 f"If so, rename it {name}; if not, give it a name of its own.",
                 {"Yes": Coding(name), "No": Coding(IGNORED)},
@@ -140,14 +140,14 @@ def _exam_fields(
     return fields, doubts
 
 
-def _matched(column: Column) -> str | None:
+def _matched(column: DataColumn) -> str | None:
     if column.match is None:
         return None
     name = column.match.field.name
     return "Pap" if name == "papillations" and categories.says_yes_without_count(column) else name
 
 
-def _rank(column: Column, field: Field, corrections: Corrections) -> tuple[int, ...]:
+def _rank(column: DataColumn, field: Field, corrections: Corrections) -> tuple[int, ...]:
     """Of several columns for one field, the highest is used. Equals are asked about."""
     names = [plain(name) for name in (field.name, field.label, *field.synonyms)]
     name = plain(column.title)
@@ -161,7 +161,7 @@ def _rank(column: Column, field: Field, corrections: Corrections) -> tuple[int, 
     )
 
 
-def _fits(column: Column, field: Field, share: float = 0.8) -> bool:
+def _fits(column: DataColumn, field: Field, share: float = 0.8) -> bool:
     """Whether this share of the answers can be read as the field."""
     coding = replace(_proposal(column, field), decimal=".", day_first=True)
     read = total = 0
@@ -172,7 +172,7 @@ def _fits(column: Column, field: Field, share: float = 0.8) -> bool:
     return total > 0 and read >= share * total
 
 
-def _candidates(columns: Sequence[Column], corrections: Corrections) -> dict[str, Field]:
+def _candidates(columns: Sequence[DataColumn], corrections: Corrections) -> dict[str, Field]:
     fields = {}
     for column in columns:
         taken = column.header in TARGETS or column.header in VARIABLES
@@ -194,11 +194,11 @@ def _candidates(columns: Sequence[Column], corrections: Corrections) -> dict[str
     return fields
 
 
-def _requested(columns: Sequence[Column], own: Sequence[Field]) -> dict[str, Field]:
+def _requested(columns: Sequence[DataColumn], own: Sequence[Field]) -> dict[str, Field]:
     return {column.header: field for field in own if (column := find_column(columns, field.name))}
 
 
-def find_column(columns: Sequence[Column], name: str) -> Column | None:
+def find_column(columns: Sequence[DataColumn], name: str) -> DataColumn | None:
     """The one column that a user means by `name`, however she spells it."""
     found = (
         [each for each in columns if name in (each.header, f"{each.header} (own)")]
@@ -208,7 +208,7 @@ def find_column(columns: Sequence[Column], name: str) -> Column | None:
     return found[0] if len(found) == 1 else None
 
 
-def _proposal(column: Column, field: Field) -> Coding:
+def _proposal(column: DataColumn, field: Field) -> Coding:
     """What the header and the file's labels say."""
     found = column.match
     return Coding(

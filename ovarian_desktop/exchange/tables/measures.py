@@ -13,27 +13,27 @@ from ovarian_desktop.exam.parsing import (
     date_readings,
     number_readings,
 )
-from ovarian_desktop.exchange.tables.coding import Coding, Question, Readings
-from ovarian_desktop.exchange.tables.layout import Column
+from ovarian_desktop.exchange.tables.coding import Coding, ColumnQuestion, Readings
+from ovarian_desktop.exchange.tables.layout import DataColumn
 
 # A mark is surely decimal after a lone 0, or before other than three digits.
 _DECIMAL_MARK = re.compile(r"^[<>-]? ?(?:0|\d*(?![.,]\d{3}\b))([.,])\d+[^\d\n.,]*$", re.MULTILINE)
 _FINE_DECIMAL_COMMA = re.compile(r"-?(0,\d{3}|\d+,\d{4})")
-_GAP_CODES = (99, 999, 9999, 99999, 888, 8888, 777, 7777, 999.9, 99.9, -1, -9, -99, -999, -9999)
+_MISSING_CODES = (99, 999, 9999, 99999, 888, 8888, 777, 7777, 999.9, 99.9, -1, -9, -99, -999, -9999)
 NINES = (999, 9999, 99999)
 """Codes so usual that they are a measurement only if written with the unit."""
 _SMALL = {"cm": (30, 1), "m/s": (1, 3)}
 """A column without a unit may be in this one if it is mostly this small, in so many values."""
 
 
-def usual_mark(columns: Iterable[Column]) -> str | None:
+def usual_mark(columns: Iterable[DataColumn]) -> str | None:
     """The decimal mark of most of the typed numbers that surely have one."""
     typed = "\n".join(cell for column in columns for cell in column.texts if isinstance(cell, str))
     marks = Counter(_DECIMAL_MARK.findall(typed))
     return None if marks["."] == marks[","] else marks.most_common(1)[0][0]
 
 
-def evident_decimal(column: Column, points_by_default: bool) -> DecimalMark | None:
+def evident_decimal(column: DataColumn, points_by_default: bool) -> DecimalMark | None:
     """The mark that this column shows to be decimal, even before three digits."""
     usual = usual_mark([column])
     if usual == ",":
@@ -42,15 +42,15 @@ def evident_decimal(column: Column, points_by_default: bool) -> DecimalMark | No
     return "." if usual or points_by_default else None
 
 
-def proven_day_first(column: Column) -> bool | None:
+def proven_day_first(column: DataColumn) -> bool | None:
     """The order of day and month, if some dates allow only one and none only the other."""
     orders = {next(iter(each)) for each in map(date_readings, column.counts) if len(each) == 1}
     return orders.pop() if len(orders) == 1 else None
 
 
 def questions(
-    column: Column, field: Field, coding: Coding, readings: Readings
-) -> Iterator[Question]:
+    column: DataColumn, field: Field, coding: Coding, readings: Readings
+) -> Iterator[ColumnQuestion]:
     if doubtful := [text for text, value in readings.items() if isinstance(value, Ambiguous)]:
         yield _which_date(doubtful) if field.kind is Kind.DATE else _which_number(field, doubtful)
     if field.kind in (Kind.NUMBER, Kind.COUNT):
@@ -60,14 +60,14 @@ def questions(
             for text, value in readings.items()
             if isinstance(value, int | float) and text[0] not in "<>" and text not in coding.codes
         }
-        yield from _gap_questions(column, field, numbers)
+        yield from _missing_code_questions(column, field, numbers)
         if coding.unit is None:
             yield from _unit_questions(column, field, numbers)
 
 
-def _which_date(texts: list[str]) -> Question:
+def _which_date(texts: list[str]) -> ColumnQuestion:
     dates = {order: f"{date.day} {date:%B %Y}" for order, date in date_readings(texts[0]).items()}
-    return Question(
+    return ColumnQuestion(
         f"Does {texts[0]} mean {dates[True]} or {dates[False]}?",
         "Write the dates as year-month-day.",
         {
@@ -78,9 +78,9 @@ def _which_date(texts: list[str]) -> Question:
     )
 
 
-def _which_number(field: Field, texts: list[str]) -> Question:
+def _which_number(field: Field, texts: list[str]) -> ColumnQuestion:
     numbers = {mark: as_text(number) for mark, number in number_readings(field, texts[0]).items()}
-    return Question(
+    return ColumnQuestion(
         f"Does {texts[0]} mean {numbers['.']} or {numbers[',']}?",
         "Write thousands without a mark, and decimals with other than three digits.",
         {f"It is {number}": Coding(decimal=mark) for mark, number in numbers.items()},
@@ -88,18 +88,20 @@ def _which_number(field: Field, texts: list[str]) -> Question:
     )
 
 
-def _gap_questions(column: Column, field: Field, numbers: dict[str, float]) -> Iterator[Question]:
+def _missing_code_questions(
+    column: DataColumn, field: Field, numbers: dict[str, float]
+) -> Iterator[ColumnQuestion]:
     counts = Counter[float]()
     for text, number in numbers.items():
         counts[number] += column.counts[text]
     counted = field.kind is Kind.COUNT
-    never_trusted = (99, 999) if counted else NINES
-    for code in filter(counts.get, (9, 88, *_GAP_CODES) if counted else _GAP_CODES):
+    always_asked = (99, 999) if counted else NINES
+    for code in filter(counts.get, (9, 88, *_MISSING_CODES) if counted else _MISSING_CODES):
         texts = [text for text, number in numbers.items() if number == code and text[-1].isdigit()]
-        stands_out = _stands_out(code, counts)
-        if texts and (stands_out or code in never_trusted):
+        is_spike = _is_spike(code, counts)
+        if texts and (is_spike or code in always_asked):
             as_measured = f", or write “{code} {field.unit}” if it is meant" if field.unit else ""
-            yield Question(
+            yield ColumnQuestion(
                 f"Is {code} a measurement, or a code for not assessed?",
                 f"Empty those cells if it is a code{as_measured}.",
                 {
@@ -107,11 +109,11 @@ def _gap_questions(column: Column, field: Field, numbers: dict[str, float]) -> I
                     "A measurement": Coding(codes={text: text for text in texts}),
                 },
                 frozenset(texts),
-                stops_the_file=stands_out,
+                blocks_import=is_spike,
             )
 
 
-def _stands_out(code: float, counts: Counter[float]) -> bool:
+def _is_spike(code: float, counts: Counter[float]) -> bool:
     """Whether a value is far more common than its neighbours, as a measurement would not be."""
     if code < 0:
         # A column of -1 and 1 is a pair of answers.
@@ -121,14 +123,16 @@ def _stands_out(code: float, counts: Counter[float]) -> bool:
     return counts[code] > 2 * max(near, default=0) + (2 if code < 900 else 0)
 
 
-def _unit_questions(column: Column, field: Field, numbers: dict[str, float]) -> Iterator[Question]:
+def _unit_questions(
+    column: DataColumn, field: Field, numbers: dict[str, float]
+) -> Iterator[ColumnQuestion]:
     for unit in _SMALL.keys() & UNITS.get(field.unit, ()):
         largest, fewest = _SMALL[unit]
         bare = [text for text, number in numbers.items() if number and text[-1].isdigit()]
-        sizes = [text for text in bare if numbers[text] not in _GAP_CODES]
+        sizes = [text for text in bare if numbers[text] not in _MISSING_CODES]
         small = [text for text in sizes if numbers[text] <= largest]
         if len(small) >= fewest and 3 * column.count_of(small) >= 2 * column.count_of(sizes):
-            yield Question(
+            yield ColumnQuestion(
                 f"Its values are small, such as {small[0]}. Is it in {unit} or in {field.unit}?",
                 f"End its header with ({unit}) or ({field.unit}).",
                 {f"In {each}": Coding(unit=each) for each in (unit, field.unit)},

@@ -11,7 +11,7 @@ from pathlib import Path
 from ovarian_desktop.exam.parsing import spelling
 from ovarian_desktop.exchange.tables.coding import Coding, Corrections
 from ovarian_desktop.exchange.tables.headers import comparable
-from ovarian_desktop.exchange.tables.layout import Column, Table
+from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 from ovarian_desktop.locations import data_folder
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
@@ -21,7 +21,7 @@ _ITSELF = "as written"
 _SMALL_CODES = frozenset("012345")
 
 
-def remember(table: Table, corrections: Corrections) -> None:
+def remember(table: DataTable, corrections: Corrections) -> None:
     columns = {
         _key(column): {"coding": asdict(_without_cells(coding)), "scale": _scale(column)}
         for column in table.columns
@@ -36,7 +36,7 @@ def remember(table: Table, corrections: Corrections) -> None:
         file.write(json.dumps({"version": _VERSION, "columns": columns}, indent=1).encode())
 
 
-def recall(table: Table) -> Corrections:
+def recall(table: DataTable) -> Corrections:
     path = _path(table)
     if not path.is_file():
         return {}
@@ -48,7 +48,9 @@ def recall(table: Table) -> Corrections:
             raise ValueError(stored["version"])
         codings = TypeAdapter(Coding)
         return {
-            column.header: _for(column, codings.validate_python(kept["coding"]), kept["scale"])
+            column.header: _applied_to(
+                column, codings.validate_python(kept["coding"]), kept["scale"]
+            )
             for column in table.columns
             if (kept := stored["columns"].get(_key(column)))
         }
@@ -67,7 +69,7 @@ def _without_cells(coding: Coding) -> Coding:
     return replace(coding, codes=codes)
 
 
-def _for(column: Column, kept: Coding, scale: list[str]) -> Coding:
+def _applied_to(column: DataColumn, kept: Coding, scale: list[str]) -> Coding:
     codes = {
         text: text if meaning == _ITSELF else meaning
         for text in (column.counts if kept.codes else ())
@@ -79,16 +81,16 @@ def _for(column: Column, kept: Coding, scale: list[str]) -> Coding:
     return replace(kept, codes=codes)
 
 
-def _scale(column: Column) -> list[str]:
+def _scale(column: DataColumn) -> list[str]:
     return sorted(_SMALL_CODES.intersection(map(spelling, column.counts)))
 
 
-def _path(table: Table) -> Path:
+def _path(table: DataTable) -> Path:
     headers = " ".join(sorted(map(_key, table.columns)))
     return data_folder() / "column-mappings" / f"{_digest(headers)}.json"
 
 
-def _key(column: Column) -> str:
+def _key(column: DataColumn) -> str:
     return _digest(comparable(column.header))
 
 

@@ -1,17 +1,15 @@
 """Tables out, as CSV or as a workbook, in the spelling that the importer reads back."""
 
+import csv
 import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import chain, islice
 from math import isfinite
 from pathlib import Path
-from types import NoneType
-
-from pydantic_core import to_json
 
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
@@ -22,7 +20,6 @@ _FIGURE = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?%?(?: (?:\(|to |± )(?:[-+\
 FORMULA = re.compile(rf"(?!{_FIGURE}\Z)\s*[=+\-@].", re.DOTALL)
 """Text that a spreadsheet would run on opening a CSV file: not -0.2, nor -0.2 (-0.6 to 0.2)."""
 
-_NEEDS_QUOTES = re.compile(r'["\r\n]')
 _LONGEST_CELL = 32_767
 
 
@@ -44,35 +41,19 @@ def write_table(path: Path, header: Sequence[str], rows: Rows, *, for_excel: boo
 
 
 def _delimited(header: Sequence[str], rows: Rows, separator: str) -> Iterator[bytes]:
-    """Column by column, and each text once: csv.writer takes three times as long over results."""
-
-    def written(value: object) -> bytes:
-        text = str(_plain(value))
-        text = f"'{text}" if FORMULA.match(text) else text
-        needs_quotes = separator in text or _NEEDS_QUOTES.search(text)
-        return ('"{}"'.format(text.replace('"', '""')) if needs_quotes else text).encode()
-
-    # Without regard to type a look-up is faster, but would take True for 1.
-    text_written, value_written = lru_cache(4096)(written), lru_cache(4096, typed=True)(written)
-
-    def column(cells: Sequence[object]) -> Iterable[bytes]:
-        types = set(map(type, cells)) - {NoneType}
-        if types <= {float}:
-            return _floats(cells)
-        return map(text_written if types == {str} else value_written, cells)
-
-    join = separator.encode().join
-    yield join(map(written, header)) + b"\r\n"
-    remaining = iter(rows)
-    while batch := list(islice(remaining, 500)):
-        lines = map(join, zip(*map(column, zip_longest(*batch)), strict=True))
-        yield b"\r\n".join([line or b'""' for line in lines]) + b"\r\n"
+    # A table of results repeats a few texts many times. Typed, so that True is not taken for 1.
+    cell = lru_cache(4096, typed=True)(_csv_cell)
+    remaining = chain([header], rows)
+    while batch := list(islice(remaining, 1000)):
+        csv.writer(text := io.StringIO(), delimiter=separator).writerows(
+            map(cell, row) for row in batch
+        )
+        yield text.getvalue().encode()
 
 
-def _floats(cells: Sequence[object]) -> list[bytes]:
-    """The shortest digits that read back, ten times as fast as by `repr`."""
-    texts = to_json(cells)[1:-1] + b","
-    return texts.replace(b"null", b"").replace(b"NaN", b"").replace(b".0,", b",").split(b",")[:-1]
+def _csv_cell(value: object) -> str:
+    text = str(_plain(value))
+    return f"'{text}" if not isinstance(value, float) and FORMULA.match(text) else text
 
 
 def _plain(value: object) -> str | float | date:

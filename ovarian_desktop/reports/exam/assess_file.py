@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exchange.tables.importing import read_exams
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.models.file import load_model
 from ovarian_desktop.models.risk import RiskModel
@@ -18,7 +19,7 @@ def assess_file(
     source: Path,
     output: Path,
     model: Path | None = None,
-    sheet: str | None = None,
+    options: ImportOptions = NO_OPTIONS,
     progress: Progress = silent,
 ) -> str:
     """Write a row of results for each row of `source`, under the window's settings.
@@ -31,9 +32,7 @@ def assess_file(
     models = demonstration_models(settings.demonstration_model)
     if model:
         models = _with_file(models, model)
-    read = read_exams(
-        source, sheet=sheet, own=models.own_fields, progress=portion(progress, 0, 0.3)
-    )
+    read = read_exams(source, options, own=models.own_fields, progress=portion(progress, 0, 0.3))
     lesions = [lesion.at_centre(settings.oncology_centre) for lesion in read.findings]
     rows = assess_table(lesions, models, settings.thresholds, portion(progress, 0.3, 0.85))
     progress(0.85, "Writing")

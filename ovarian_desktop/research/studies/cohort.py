@@ -7,6 +7,7 @@ from pathlib import Path
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import Findings, examine
 from ovarian_desktop.exchange.tables.importing import read_cases
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Block, Document, Notice, Section
 from ovarian_desktop.research.training.cases import Case, Cases, Source, assemble
@@ -116,10 +117,7 @@ def load_cohort(
     cohort: str,
     cases: int,
     seed: int,
-    *,
-    sheet: str | None = None,
-    outcome: str | None = None,
-    malignant: str | None = None,
+    options: ImportOptions = NO_OPTIONS,
 ) -> StudyCohort:
     """The file's cases, or without a file that many of the named simulated cohort."""
     notes: tuple[str, ...] = ()
@@ -127,7 +125,7 @@ def load_cohort(
         rows = simulate(cases, seed, cohort)
         source = Source(f"the simulated {cohort} cohort", [examine(row) for row in rows])
     else:
-        read = read_cases(path, sheet=sheet, outcome=outcome, malignant=malignant, own=())
+        read = read_cases(path, options, own=())
         if all(case.malignant is None for case in read.findings):
             raise Refusal(
                 f"No row of {path.name} has an outcome that can be read. Name its column, and the "

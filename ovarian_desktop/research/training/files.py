@@ -9,6 +9,7 @@ from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.parsing import plain
 from ovarian_desktop.exam.variables import VARIABLES, variable
 from ovarian_desktop.exchange.tables.importing import Imported, read_cases
+from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.models.file import load_model, save_model
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.record.folders import outside_the_program
@@ -32,9 +33,7 @@ the model would be a poor one, and ADNEX or RMI no rival, so the file is refused
 
 class CaseFile(NamedTuple):
     path: Path
-    sheet: str | None = None
-    outcome: str | None = None
-    malignant: str | None = None
+    options: ImportOptions = NO_OPTIONS
     oncology_centre: bool | None = None
     """For rows that do not say. Left open, the clinic's setting."""
 
@@ -44,9 +43,7 @@ class CaseFile(NamedTuple):
         """A column that can be read in two ways is refused if it is `needed`, or one of `own`."""
         imported = read_cases(
             self.path,
-            sheet=self.sheet,
-            outcome=self.outcome,
-            malignant=self.malignant,
+            self.options,
             own=own,
             optional=_NEEDED_BY_SOME.difference(needed),
             progress=progress,

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QPushButton, 
 
 from ovarian_desktop.exam.declaration import Kind
 from ovarian_desktop.exam.parsing import UNITS
-from ovarian_desktop.exchange.tables.coding import IGNORED, OWN, Coding, Question
+from ovarian_desktop.exchange.tables.coding import IGNORED, OWN, Coding, ColumnQuestion
 from ovarian_desktop.exchange.tables.headers import TARGETS
 from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_locked
 from ovarian_desktop.ui.admin.import_wording import VALUE_HEADINGS, value_rows
@@ -32,14 +32,13 @@ class CodingBox(QComboBox):
     def __init__(self, name: str, then: Callable[[Coding], object]) -> None:
         super().__init__(maxVisibleItems=20, placeholderText="Choose…")
         self.setAccessibleName(name)
-        self._options: Mapping[str, Coding] = {}
-        self.textActivated.connect(lambda text: then(self._options[text]))
+        self._codings: list[Coding] = []
+        self.activated.connect(lambda position: then(self._codings[position]))
 
     def offer(self, options: Mapping[str, Coding], current: Coding) -> None:
-        self._options = options
         self.clear()
         self.addItems(list(options))
-        codings = list(options.values())
+        codings = self._codings = list(options.values())
         self.setCurrentIndex(codings.index(current) if current in codings else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -103,7 +102,7 @@ class ColumnEditor(Card):
         for position in (at for at, row in enumerate(rows) if row[0] == selected):
             self.values.selectRow(position)
 
-    def _ask(self, question: Question | None) -> None:
+    def _ask(self, question: ColumnQuestion | None) -> None:
         for old in self.answers:
             self._grid.removeWidget(old)
             old.hide()

@@ -10,10 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QStackedLayout, QTabWidget, QWidget
 
-from ovarian_desktop.exchange.tables import layout
 from ovarian_desktop.exchange.tables.coding import Coding, Corrections, corrected
-from ovarian_desktop.exchange.tables.files import SUFFIXES, read_tables, rivals
+from ovarian_desktop.exchange.tables.files import SUFFIXES, read_tables, tables_with_cases
 from ovarian_desktop.exchange.tables.importing import Imported, import_table
+from ovarian_desktop.exchange.tables.layout import DataTable
 from ovarian_desktop.exchange.tables.mapping import map_columns
 from ovarian_desktop.exchange.tables.remembered import recall, remember
 from ovarian_desktop.progress import Progress, portion
@@ -31,7 +31,7 @@ class _Reading:
     """All that the preview shows, worked out in the background."""
 
     path: Path
-    tables: Sequence[layout.Table]
+    tables: Sequence[DataTable]
     corrections: Corrections
     imported: Imported
     remark: str
@@ -53,8 +53,8 @@ def _open(path: Path, progress: Progress) -> _Reading:
 
 def _read(
     path: Path,
-    tables: Sequence[layout.Table],
-    table: layout.Table,
+    tables: Sequence[DataTable],
+    table: DataTable,
     corrections: Corrections | None,
     progress: Progress,
 ) -> _Reading:
@@ -190,7 +190,7 @@ class ImportPreview(QWidget):
     def _correct(self, header: str, change: Coding) -> None:
         self._reread(corrected(self._corrections, header, change))
 
-    def _reread(self, corrections: Corrections | None, table: layout.Table | None = None) -> None:
+    def _reread(self, corrections: Corrections | None, table: DataTable | None = None) -> None:
         assert self._reading
         path, tables = self._reading.path, self._reading.tables
         # A second correction may come before the first has been read, and must build on it.
@@ -246,7 +246,7 @@ class ImportPreview(QWidget):
             cautions.append(f"Questions are open in {counted(len(reading.waiting), 'column')}.")
         if self.outcome.currentIndex() < 0:
             cautions.append("Choose the outcome's column (the histology), above.")
-        if len(rivals(reading.tables)) > 1:
+        if len(tables_with_cases(reading.tables)) > 1:
             cautions.append("Other sheets hold cases too, and only this one is read.")
         # Until they are answered, the questions make every row a problem.
         summary = "" if reading.waiting else imported.summary

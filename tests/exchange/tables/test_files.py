@@ -9,6 +9,7 @@ import xlsxwriter
 
 from ovarian_desktop.exchange.tables import delimited, files, sheets, workbooks
 from ovarian_desktop.exchange.tables.importing import read_cases, read_exams
+from ovarian_desktop.exchange.tables.options import ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.refusal import Refusal
 from tests.exchange.tables.formats import write_ods, write_sav, write_xlsx
@@ -92,7 +93,9 @@ def test_a_formula_that_was_never_calculated_is_a_problem(tmp_path, placeholder)
 
 
 def test_a_row_of_words_is_not_taken_for_the_header(saved):
-    imported = read_cases(saved("site,class", "A,malignant", "B,benign"), outcome="class")
+    imported = read_cases(
+        saved("site,class", "A,malignant", "B,benign"), ImportOptions(outcome="class")
+    )
     assert [lesion.malignant for lesion in imported.findings] == [True, False]
 
 
@@ -176,7 +179,7 @@ def test_the_sheet_with_the_cases_is_found_and_two_are_asked_about(tmp_path):
     path = write_xlsx(tmp_path / "b.xlsx", Early=table, Late=table[:2])
     with pytest.raises(Refusal, match=r"“Early” and “Late”.*--sheet"):
         read_cases(path)
-    assert values(read_cases(path, sheet="late")) == EXPECTED[:1]
+    assert values(read_cases(path, ImportOptions(sheet="late"))) == EXPECTED[:1]
 
 
 def test_merged_cells_hold_for_each_row_and_errors_are_problems(tmp_path):

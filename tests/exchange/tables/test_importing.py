@@ -16,6 +16,7 @@ from ovarian_desktop.exchange.tables.files import read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS, match
 from ovarian_desktop.exchange.tables.importing import read_cases, read_exams
 from ovarian_desktop.exchange.tables.mapping import map_columns
+from ovarian_desktop.exchange.tables.options import ImportOptions
 from ovarian_desktop.exchange.tables.remembered import remember
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.refusal import Refusal
@@ -211,7 +212,7 @@ def test_columns_that_assessment_does_not_use_raise_no_problem(saved):
     assert read_exams(path).problems == []
     with pytest.raises(Refusal, match=r"(?s)3 April 2020 or 4 March.*--malignant"):
         read_cases(path)
-    imported = read_cases(path, malignant="0", optional=["exam_date"])
+    imported = read_cases(path, ImportOptions(malignant="0"), optional=["exam_date"])
     assert answers(imported, "HE4") == [None, 30]
 
 
@@ -256,7 +257,9 @@ def test_ids_neither_merge_patients_nor_split_one(saved):
     ],
 )
 def test_the_user_names_the_outcome(one_column, cells, malignant, expected):
-    imported = read_cases(one_column("TYPE", cells), outcome="type", malignant=malignant)
+    imported = read_cases(
+        one_column("TYPE", cells), ImportOptions(outcome="type", malignant=malignant)
+    )
     assert [lesion.malignant for lesion in imported.findings] == expected
     assert imported.own_fields == ()
 
@@ -272,7 +275,7 @@ def test_the_user_names_the_outcome(one_column, cells, malignant, expected):
 )
 def test_an_outcome_is_never_guessed(one_column, cells, options, cause):
     with pytest.raises(Refusal, match=cause):
-        read_cases(one_column("TYPE", cells), **options)
+        read_cases(one_column("TYPE", cells), ImportOptions(**options))
 
 
 def test_a_models_own_inputs_are_found_by_name_but_not_in_another_unit(saved):
@@ -322,7 +325,7 @@ def test_corrections_hold_for_the_next_file_and_keep_no_cell(saved, home):
 
 @pytest.mark.parametrize("name", ["soochow.csv", "soochow.xlsx"])
 def test_soochow(shared, name):
-    imported = read_cases(shared / "data" / name, outcome="TYPE", malignant="0")
+    imported = read_cases(shared / "data" / name, ImportOptions(outcome="TYPE", malignant="0"))
     assert imported.summary == "349 rows read."
     assert sum(lesion.malignant for lesion in imported.findings) == 171
     second = imported.findings[1].values

@@ -4,6 +4,7 @@ import pytest
 from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.variables import SYMBOLS, matrix
+from ovarian_desktop.exchange.tables.options import ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Table
@@ -14,7 +15,7 @@ ROWS = simulate(100, seed=2)
 
 
 def load(path, **options):
-    return load_cohort(path, "leuven", 425, 0, **options)
+    return load_cohort(path, "leuven", 425, 0, ImportOptions(**options))
 
 
 def saved(path, rows):

@@ -29,7 +29,7 @@ def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp
     row = {**window.session.exam.patient, **window.session.exam.lesions[0], "oncology_centre": "no"}
     source, output = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text(f"{','.join(row)}\n{','.join(row.values())}\n", encoding="utf-8")
-    assess_file(source, output, None, None)
+    assess_file(source, output)
     (got,) = csv.DictReader(output.read_text(encoding="utf-8").splitlines())
 
     def shown(column):
