@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ovarian_desktop.exam.declaration import Field, Kind
+from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import Findings, examine_rows
 from ovarian_desktop.exam.parsing import Unreadable, Value
 from ovarian_desktop.exchange.tables.categories import outcome_codes
@@ -25,7 +26,8 @@ from ovarian_desktop.refusal import Refusal
 ROW = "row"
 """The name under which findings hold a problem of their whole row."""
 
-_NOT_ASSESSED = ("outcome", "impression", "examiner", "patient_name")
+_NAMES = {name for name in PERSONAL if FIELDS[name].kind is Kind.TEXT} - {"patient_id"}
+_NOT_ASSESSED = {"outcome", "impression", *_NAMES}
 
 
 @dataclass(frozen=True)
