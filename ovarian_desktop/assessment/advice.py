@@ -55,7 +55,7 @@ def lesion_advice(results: Results, model: RiskModel) -> Advice:
         return _by_orads_alone(results)
     part = model.part_for(findings)
     local = results.lssvm if may_guide_care(part) else None
-    waiting = [results.adnex, results.descriptor, results.orads]
+    waiting = [results.scores["adnex"], results.descriptor, results.scores["orads"]]
     notes: list[str] = []
     if isinstance(local, Needs):
         # A blood test may be weeks away, so only the scan's own questions hold up the line.
@@ -100,7 +100,7 @@ def _banded(band: Band, basis: str, risk: float | None, notes: list[str]) -> Adv
     )
 
 
-def _overridden_by_orads(advice: Advice | None, score: Orads | NotGiven) -> Advice | None:
+def _overridden_by_orads(advice: Advice | None, score: Orads | None) -> Advice | None:
     if not isinstance(score, Orads) or score.category < 5 or (advice and advice.band is Band.HIGH):
         return advice
     notes = (f"O-RADS 5 overrides a lower result ({advice.basis}).",) if advice else ()
@@ -111,7 +111,7 @@ def _overridden_by_orads(advice: Advice | None, score: Orads | NotGiven) -> Advi
 
 
 def _by_orads_alone(results: Results) -> Advice:
-    score, pregnant = results.orads, results.findings.values.get("pregnant")
+    score, pregnant = results.scores["orads"], results.findings.values.get("pregnant")
     notes = ("No risk model has been validated in pregnancy.",) if pregnant else ()
     if isinstance(score, NotGiven):
         return Advice("Unfinished", basis=str(score), finished=False, notes=notes)
@@ -188,13 +188,13 @@ def _disagreement(results: Results, advice: Advice) -> str | None:
         refers["ADNEX"] = results.adnex.risk >= REFERRAL_RISK
     if isinstance(results.orads, Orads):
         refers[f"O-RADS {results.orads.category}"] = results.orads.category >= 4
-    if isinstance(results.lr2, float):
-        refers["LR2"] = results.lr2 >= REFERRAL_RISK
-    rules = results.simple_rules
+    if isinstance(results.scores["lr2"], float):
+        refers["LR2"] = results.scores["lr2"] >= REFERRAL_RISK
+    rules = results.scores["simple_rules"]
     if isinstance(rules, SimpleRules) and rules.result != "inconclusive":
         refers["Simple Rules"] = rules.result == "malignant"
-    if isinstance(results.rmi[0], Rmi):
-        refers["RMI I"] = results.rmi[0].high
+    if isinstance(results.scores["rmi1"], Rmi):
+        refers["RMI I"] = results.scores["rmi1"].value >= 200
     return _for_and_against(tuple(refers.items()))
 
 

@@ -1,6 +1,8 @@
 """Assessing one exam: what the exam screen shows, the report prints and the record keeps."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ovarian_desktop.assessment.advice import (
     Advice,
@@ -10,11 +12,14 @@ from ovarian_desktop.assessment.advice import (
     top_line,
 )
 from ovarian_desktop.assessment.results import Models, Results, assess_lesions
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.models.decision import RiskScale, Thresholds, risk_scale
 from ovarian_desktop.models.risk import Risk
-from ovarian_desktop.record.settings import Settings
+
+_BATCH = 4000
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,30 @@ def assess_exam(exam: Exam, models: Models, settings: Settings) -> Assessment:
     if settings.oncology_centre is not None and not exam.patient.get("oncology_centre"):
         centre = as_text(settings.oncology_centre)
         exam = replace(exam, patient={**exam.patient, "oncology_centre": centre})
-    lesions = assess_lesions(exam.findings(models.own_fields), models, settings.thresholds)
-    advice = [lesion_advice(results, models.risk) for results in lesions]
-    return Assessment(
-        exam,
-        models,
-        settings.thresholds,
-        tuple(lesions),
-        tuple(advice),
-        leading_lesion(lesions, advice),
-        top_line(lesions, advice),
-    )
+    return next(assess_exams([exam.findings(models.own_fields)], models, settings, [exam]))
+
+
+def assess_exams(
+    exams: Sequence[Sequence[Findings]],
+    models: Models,
+    settings: Settings,
+    typed: Sequence[Exam] = (),
+) -> Iterator[Assessment]:
+    """Many exams, faster than one by one. `typed` are the same exams as texts, if there are any."""
+    blank = Exam()
+    for start in range(0, len(exams), _BATCH):
+        batch = exams[start : start + _BATCH]
+        lesions = [each.at_centre(settings.oncology_centre) for exam in batch for each in exam]
+        results = iter(assess_lesions(lesions, models, settings.thresholds))
+        for position, exam in enumerate(batch, start):
+            own = tuple(islice(results, len(exam)))
+            advice = tuple([lesion_advice(each, models.risk) for each in own])
+            yield Assessment(
+                typed[position] if typed else blank,
+                models,
+                settings.thresholds,
+                own,
+                advice,
+                leading_lesion(own, advice),
+                top_line(own, advice),
+            )

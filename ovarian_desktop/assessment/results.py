@@ -1,8 +1,8 @@
 """Every score and model for each lesion. The window and the command line both come here."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.findings import Findings, NotGiven
@@ -14,14 +14,10 @@ from ovarian_desktop.models.shipped import (
     shipped_type_model,
 )
 from ovarian_desktop.models.tumour_types import TypeModel, Types
-from ovarian_desktop.scores.adnex import Adnex, adnex
+from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.descriptors import benign_descriptor
-from ovarian_desktop.scores.lr2 import lr2
-from ovarian_desktop.scores.orads import Orads, orads
-from ovarian_desktop.scores.rmi import VERSIONS, Rmi, all_versions
-from ovarian_desktop.scores.simple_rules import SimpleRules, simple_rules
-
-T = TypeVar("T")
+from ovarian_desktop.scores.orads import Orads
+from ovarian_desktop.scores.registry import SCORES, Score, attempts
 
 
 @dataclass(frozen=True)
@@ -43,18 +39,32 @@ def demonstration_models(risk_model: str = DEFAULT_RISK_MODEL) -> Models:
 
 
 class Results(NamedTuple):
-    """One lesion's results. In the place of one that cannot be given stands the reason."""
+    """One lesion's results. In the place of one that cannot be given stands a NotGiven."""
 
     findings: Findings
     lssvm: Risk | NotGiven
     types: Types | NotGiven
-    adnex: Adnex | NotGiven
     descriptor: str | NotGiven | None
-    lr2: float | NotGiven
-    simple_rules: SimpleRules | NotGiven
-    rmi: tuple[Rmi | NotGiven, ...]
-    """Versions I to IV."""
-    orads: Orads | NotGiven
+    scores: Mapping[str, Any]
+    """By id, of every score but the comparators."""
+
+    @property
+    def adnex(self) -> Adnex | None:
+        return result if isinstance(result := self.scores["adnex"], Adnex) else None
+
+    @property
+    def orads(self) -> Orads | None:
+        return result if isinstance(result := self.scores["orads"], Orads) else None
+
+    def value(self, score: Score) -> float | None:
+        """Any score's value, a comparator's too."""
+        if score.id in self.scores:
+            result = self.scores[score.id]
+        elif score.is_model and _no_model_applies(self.findings):
+            return None
+        else:
+            result = score.result(self.findings)
+        return None if isinstance(result, NotGiven) else score.value(result)
 
 
 def assess_lesions(
@@ -68,26 +78,18 @@ def with_scores(
     lesions: Sequence[Findings], risks: Iterable[Risk | NotGiven], types: Iterable[Types | NotGiven]
 ) -> list[Results]:
     """The trained models' results, joined by the published scores'."""
+    scores = {key: score for key, score in SCORES.items() if score.line or score.columns}
     # Score by score: on a large file that is a quarter faster than lesion by lesion.
-    results = map(
-        Results,
-        lesions,
-        risks,
-        types,
-        _attempts(adnex, lesions),
-        _attempts(benign_descriptor, lesions),
-        _attempts(lr2, lesions),
-        _attempts(simple_rules, lesions),
-        list(map(all_versions, lesions)),
-        _attempts(orads, lesions),
-    )
+    columns = [attempts(score.compute, lesions) for score in scores.values()]
+    by_id = [dict(zip(scores, row, strict=True)) for row in zip(*columns, strict=True)]
+    results = map(Results, lesions, risks, types, attempts(benign_descriptor, lesions), by_id)
     return list(map(_where_models_apply, results))
 
 
 def _where_models_apply(results: Results) -> Results:
     if why := _no_model_applies(results.findings):
-        indices = (why,) * len(VERSIONS)
-        return Results(results.findings, why, why, why, why, why, why, indices, results.orads)
+        scores = {key: why if SCORES[key].is_model else own for key, own in results.scores.items()}
+        return Results(results.findings, why, why, why, scores)
     return results
 
 
@@ -98,14 +100,3 @@ def _no_model_applies(findings: Findings) -> NotGiven | None:
         normal = findings.values["finding"] == "none"
         return NotGiven("There is no lesion to assess" if normal else "Not assessable")
     return findings.unreadable("pregnant", "finding")
-
-
-def _attempts(score: Callable[[Findings], T], lesions: Sequence[Findings]) -> list[T | NotGiven]:
-    results: list[T | NotGiven] = []
-    for findings in lesions:
-        try:
-            results.append(score(findings))
-        except NotGiven as reason:
-            # Kept as a value, so it must not hold on to the frames that raised it.
-            results.append(reason.with_traceback(None))
-    return results

@@ -2,34 +2,15 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import TypeAdapter
 
+from ovarian_desktop.assessment.settings import Settings as Settings
 from ovarian_desktop.locations import data_folder
-from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
-
-
-@dataclass(frozen=True)
-class Settings:
-    format: Literal[1] = 1
-    clinic_name: str = ""
-    oncology_centre: bool | None = None
-    """ADNEX needs it, and it has no default: None means that it is still to be asked."""
-    thresholds: Thresholds = field(default_factory=Thresholds)
-    demonstration_model: str = "LS-SVM1 RBF"
-    """The shipped model that is shown while no local one is in use."""
-    idle_minutes: Annotated[int, Field(ge=1, le=240)] = 10
-
-    def by_name(self) -> dict[str, Any]:
-        """Every setting, with the thresholds among the others."""
-        values = asdict(self)
-        thresholds: dict[str, Any] = values.pop("thresholds")
-        return values | thresholds
 
 
 def settings_from(content: bytes) -> Settings:

@@ -43,7 +43,7 @@ _WITHOUT_CA125 = (
     (0.983227, 0.543677, 0.929483, 0.906249),
 )
 _COEFFICIENTS = {True: np.array(_WITH_CA125), False: np.array(_WITHOUT_CA125)}
-_INPUTS = ("age", "lesion_mm", "solid_mm", "papillations", "shadows", "ascites", "oncology_centre")
+INPUTS = ("age", "lesion_mm", "solid_mm", "papillations", "shadows", "ascites", "oncology_centre")
 _USUAL = (("age", 14, 100), ("lesion_mm", 8, 400), ("ca125", 1, 30_000))
 
 
@@ -73,7 +73,7 @@ def adnex(findings: Findings, *, use_ca125: bool = True) -> Adnex:
     uncounted = values.get("lesion_type") == "solid" or OVER_10_LOCULES in values
     locules = () if uncounted and findings.is_empty("locules") else ("locules",)
     age, lesion, solid, papillations, shadows, ascites, centre, *_ = findings.need(
-        *_INPUTS, *locules, *marker
+        *INPUTS, *locules, *marker
     )
     share = solid / lesion
     terms = [1.0, age, math.log2(lesion), share, share * share, values.get("locules", 0) > 10]

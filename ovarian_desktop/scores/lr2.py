@@ -4,12 +4,12 @@ import math
 
 from ovarian_desktop.exam.findings import Findings
 
+INPUTS = ("age", "ascites", "papillary_flow", "solid_mm", "wall", "shadows")
+
 
 def lr2(findings: Findings) -> float:
     """The risk of malignancy."""
-    age, ascites, papillary_flow, solid, wall, shadows = findings.need(
-        "age", "ascites", "papillary_flow", "solid_mm", "wall", "shadows"
-    )
+    age, ascites, papillary_flow, solid, wall, shadows = findings.need(*INPUTS)
     log_odds = (
         -5.3718
         + 0.0354 * age

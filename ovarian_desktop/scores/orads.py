@@ -8,6 +8,10 @@ from ovarian_desktop.scores import orads_typical
 from ovarian_desktop.scores.orads_management import BY_CATEGORY, REVIEW, smooth_cyst_follow_up
 
 GUIDELINE = "O-RADS US v2022"
+INPUTS = (
+    *("postmenopausal", "finding", "lesion_type", "lesion_mm", "locules", "papillations", "wall"),
+    *("content", "shadows", "typical_lesion", "colour_score", "ascites", "metastases"),
+)
 
 
 class Orads(NamedTuple):

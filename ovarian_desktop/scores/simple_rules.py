@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ovarian_desktop.exam.findings import Findings
 
+INPUTS = ("lesion_type", "solid_mm", "papillations", "shadows", "colour_score", "ascites")
+RESULTS = ("benign", "inconclusive", "malignant")
 FEATURES = {
     "B1": "unilocular",
     "B2": "solid part under 7 mm",
@@ -21,7 +23,7 @@ FEATURES = {
 
 class SimpleRules(NamedTuple):
     result: str
-    """benign, malignant or inconclusive."""
+    """One of RESULTS."""
     features: tuple[str, ...]
     """The keys of the FEATURES that are present."""
 
@@ -31,9 +33,7 @@ def simple_rules(findings: Findings) -> SimpleRules:
     # Only B4, M1 and M4 look at the wall, and only B4 and M4 at the size.
     sized = kind in ("multilocular", "multilocular-solid")
     of_type = ("wall", "lesion_mm") if sized else ("wall",) if kind == "solid" else ()
-    kind, solid, papillations, shadows, colour, ascites, *_ = findings.need(
-        "lesion_type", "solid_mm", "papillations", "shadows", "colour_score", "ascites", *of_type
-    )
+    kind, solid, papillations, shadows, colour, ascites, *_ = findings.need(*INPUTS, *of_type)
     irregular = findings.values.get("wall") == "irregular"
     large = sized and findings.values["lesion_mm"] >= 100
     benign = (

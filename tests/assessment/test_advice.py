@@ -87,7 +87,9 @@ def test_a_label_that_is_set_aside_shows_in_the_top_line_but_never_softens_a_ref
 def test_what_could_not_be_seen_is_never_called_no_lesion():
     found = assessed(answers(CANCER, pregnant=True), {"finding": "not-assessable"})
     assert "Lesion 2 is not assessable." in found.top_line.notes
-    assert str(assessed({"finding": "not-assessable"}).lesions[0].adnex) == "Not assessable"
+    assert (
+        str(assessed({"finding": "not-assessable"}).lesions[0].scores["adnex"]) == "Not assessable"
+    )
 
 
 @pytest.mark.parametrize("other", [{}, {"finding": "not-assessable"}, answers(lesion_mm=None)])
@@ -126,7 +128,8 @@ def test_pregnancy_gives_orads_and_no_risk():
     results = found.lesions[0]
     assert (found.top_line.band, results.orads.category) == (None, 5)
     assert "oncologist" in found.top_line.next_step
-    assert all(isinstance(each, NotGiven) for each in (*results[1:7], *results.rmi))
+    others = [result for key, result in results.scores.items() if key != "orads"]
+    assert all(isinstance(each, NotGiven) for each in (*results[1:4], *others))
 
 
 def test_a_likely_slip_of_unit_reaches_the_top_line():

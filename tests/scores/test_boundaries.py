@@ -7,6 +7,7 @@ from ovarian_desktop.scores.adnex import adnex
 from ovarian_desktop.scores.bands import BAND_EDGES, band_of, count_in, percent
 from ovarian_desktop.scores.descriptors import benign_descriptor
 from ovarian_desktop.scores.lr2 import lr2
+from ovarian_desktop.scores.registry import SCORES
 from ovarian_desktop.scores.rmi import rmi
 from ovarian_desktop.scores.simple_rules import simple_rules
 from tests.made_up import MANY_WITH_SOLID, MULTILOCULAR, ONE_WITH_SOLID, SOLID, answers, lesion
@@ -72,8 +73,9 @@ def test_rmi_factors(changes, expected):
 
 @pytest.mark.parametrize(("version", "cut_off"), [(1, 200), (2, 200), (3, 200), (4, 450)])
 def test_rmi_is_high_from_its_cut_off(version, cut_off):
-    assert rmi(lesion(MULTILOCULAR, ca125=cut_off), version).high
-    assert not rmi(lesion(MULTILOCULAR, ca125=cut_off - 0.1), version).high
+    score = SCORES[f"rmi{version}"]
+    assert score.positive(score.number(lesion(MULTILOCULAR, ca125=cut_off)))
+    assert not score.positive(score.number(lesion(MULTILOCULAR, ca125=cut_off - 0.1)))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
+from ovarian_desktop.reports.exam.columns import assess_table, column_names
 
 
 def assess_file(
@@ -36,7 +36,7 @@ def assess_file(
     lesions = [lesion.at_centre(settings.oncology_centre) for lesion in read.findings]
     rows = assess_table(lesions, models, settings.thresholds, portion(progress, 0.3, 0.85))
     progress(0.85, "Writing")
-    write_table(output, COLUMNS, rows)
+    write_table(output, column_names(), rows)
     return "\n".join((read.summary, *read.notes))
 
 

@@ -1,8 +1,9 @@
 """The published scores of one lesion in words: the compact table of the screen and the report."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from functools import singledispatch
+from itertools import compress
+from typing import NamedTuple
 
 from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.exam.fields import label_of
@@ -10,13 +11,15 @@ from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.listing import written
 from ovarian_desktop.exam.parsing import AsTyped
 from ovarian_desktop.scores.adnex import OUTCOMES, Adnex
-from ovarian_desktop.scores.bands import REFERRAL_RISK, band_of, percent
+from ovarian_desktop.scores.bands import BAND_EDGES, band_of, percent
 from ovarian_desktop.scores.descriptors import DESCRIPTORS
 from ovarian_desktop.scores.orads import GUIDELINE, Orads
-from ovarian_desktop.scores.rmi import VERSIONS, Rmi
+from ovarian_desktop.scores.registry import Score, shown_scores
+from ovarian_desktop.scores.rmi import Rmi
 from ovarian_desktop.scores.simple_rules import FEATURES, SimpleRules
 
-T = TypeVar("T")
+_LONG_NAMES = {"lr2": "IOTA LR2"}
+_RMI_FEATURES = ("multilocular", "solid areas", "bilateral", "ascites", "deposits")
 
 
 class ScoreRow(NamedTuple):
@@ -32,35 +35,45 @@ class ScoreRow(NamedTuple):
 
 
 def score_rows(results: Results) -> list[ScoreRow]:
-    """ADNEX, O-RADS, Simple Rules, LR2 and RMI I."""
-    adnex = _row("ADNEX", results.adnex, _adnex)
-    if isinstance(descriptor := results.descriptor, str):
-        fits = f"Benign descriptor {descriptor} fits: {DESCRIPTORS[descriptor]}."
-        adnex = adnex._replace(details=(*adnex.details, fits))
-    return [
-        adnex,
-        _row("O-RADS", results.orads, _orads),
-        _row("Simple Rules", results.simple_rules, _simple_rules),
-        _row("IOTA LR2", results.lr2, _lr2),
-        rmi_rows(results)[0],
-    ]
+    """The line of each score that has one."""
+    return [score_row(score, results) for score in shown_scores()]
 
 
-def rmi_rows(results: Results) -> list[ScoreRow]:
-    """RMI I to IV."""
-    return [
-        _row(version.name, index, _rmi)
-        for version, index in zip(VERSIONS.values(), results.rmi, strict=True)
-    ]
-
-
-def _row(name: str, result: T | NotGiven, word: Callable[[str, T], ScoreRow]) -> ScoreRow:
+def score_row(score: Score, results: Results) -> ScoreRow:
+    result = results.scores[score.id]
+    name = _LONG_NAMES.get(score.id, score.name)
     if isinstance(result, NotGiven):
-        return ScoreRow(name, "", str(result), brief=result.brief)
-    return word(name, result)
+        row = ScoreRow(name, "", str(result), brief=result.brief)
+    elif (value := score.value(result)) is None:
+        row = _described(result, score, ScoreRow(name, "", ""))
+    else:
+        refers = score.positive(value)
+        cut_off = f"{score.cut_off:.0%} cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
+        reading = f"{'At or above' if refers else 'Below'} the {cut_off}"
+        row = _described(
+            result, score, ScoreRow(name, written_value(score, value), reading, refers)
+        )
+    if score.id == "adnex" and isinstance(descriptor := results.descriptor, str):
+        fits = f"Benign descriptor {descriptor} fits: {DESCRIPTORS[descriptor]}."
+        return row._replace(details=(*row.details, fits))
+    return row
 
 
-def _adnex(_: str, score: Adnex) -> ScoreRow:
+def written_value(score: Score, value: float) -> str:
+    if score.grades:
+        return score.grades[int(value)]
+    # An index is rounded down, so that 199.6 does not read as the cut-off.
+    return percent(value, (*BAND_EDGES, score.cut_off)) if score.is_risk else str(math.floor(value))
+
+
+@singledispatch
+def _described(result: object, score: Score, row: ScoreRow) -> ScoreRow:
+    """`row` gives the value against the cut-off. Some kinds of result have more to say."""
+    return row
+
+
+@_described.register
+def _adnex(score: Adnex, _: Score, row: ScoreRow) -> ScoreRow:
     band = band_of(score.risk)
     shares = zip(OUTCOMES.values(), score.probabilities, strict=True)
     details = [", ".join(f"{name} {percent(share, ())}" for name, share in shares) + "."]
@@ -69,41 +82,32 @@ def _adnex(_: str, score: Adnex) -> ScoreRow:
     return ScoreRow(score.name, percent(score.risk), reading, band.refers, tuple(details))
 
 
-def _orads(name: str, score: Orads) -> ScoreRow:
+@_described.register
+def _orads(score: Orads, _: Score, row: ScoreRow) -> ScoreRow:
     notes = (note for note in score.notes if note != f"{score.management}.")
     details = (f"{score.management} ({GUIDELINE}).", *notes)
     reading = score.row[0].upper() + score.row[1:]
-    refers = score.category >= 4 if score.category else None
-    return ScoreRow(name, str(score.category), reading, refers, details)
+    return ScoreRow(row.name, str(score.category), reading, row.refers, details)
 
 
-def _simple_rules(name: str, score: SimpleRules) -> ScoreRow:
+@_described.register
+def _simple_rules(score: SimpleRules, _: Score, row: ScoreRow) -> ScoreRow:
     refers = None if score.result == "inconclusive" else score.result == "malignant"
     reading = "; ".join(f"{key} {FEATURES[key]}" for key in score.features) or "No feature applies"
     brief = ", ".join(score.features) if len(score.features) > 2 else ""
-    return ScoreRow(name, score.result.capitalize(), reading, refers, brief=brief)
+    return ScoreRow(row.name, score.result.capitalize(), reading, refers, brief=brief)
 
 
-def _lr2(name: str, risk: float) -> ScoreRow:
-    refers = risk >= REFERRAL_RISK
-    return ScoreRow(name, percent(risk), f"{_side(refers)} the 10% cut-off", refers)
-
-
-def _rmi(name: str, score: Rmi) -> ScoreRow:
+@_described.register
+def _rmi(score: Rmi, _: Score, row: ScoreRow) -> ScoreRow:
     factors = f"U {score.ultrasound} × M {score.menopause} × CA 125 {written(score.ca125)}"
-    if score.version == 4:
+    if score.size:
         factors += f" × S {score.size}"
-    details = (f"Ultrasound features: {', '.join(score.features) or 'none'}.",)
+    features = ", ".join(compress(_RMI_FEATURES, score.present))
+    row = row._replace(details=(f"Ultrasound features: {features or 'none'}.",))
     if score.ultrasound == 0:
         reading = f"{factors}: with no ultrasound feature it is 0, whatever CA 125 is"
-        return ScoreRow(name, "0", reading, False, details)
-    # Rounded down, so that 199.6 does not read as the cut-off.
-    value = f"{math.floor(score.value)}" if score.value >= 1 else "<1"
-    if isinstance(score.ca125, AsTyped) and score.value >= 1:
-        value = score.ca125.text[0] + value
-    reading = f"{factors}: {_side(score.high).lower()} the cut-off of {score.cut_off}"
-    return ScoreRow(name, value, reading, score.high, details)
-
-
-def _side(high: bool) -> str:
-    return "At or above" if high else "Below"
+        return row._replace(reading=reading)
+    sign = score.ca125.text[0] if isinstance(score.ca125, AsTyped) else ""
+    value = sign + row.value if score.value >= 1 else "<1"
+    return row._replace(value=value, reading=f"{factors}: {row.reading.lower()}")

@@ -7,7 +7,8 @@ from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.reports.exam.score_table import ScoreRow, rmi_rows, score_rows
+from ovarian_desktop.reports.exam.score_table import ScoreRow, score_row
+from ovarian_desktop.scores.registry import SCORES, shown_scores
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font
 from ovarian_desktop.ui.widgets.panels import column
@@ -71,7 +72,7 @@ class ScoresPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.lines = [ScoreLine() for _ in score_rows(session.assessment.lesions[0])]
+        self.lines = [ScoreLine() for _ in shown_scores()]
         self.details = [note(role="body") for _ in self.lines]
         pairs = zip(self.lines, self.details, strict=True)
         self.setLayout(column(*(part for pair in pairs for part in pair), None, spacing=0))
@@ -88,14 +89,19 @@ class ScoresPage(QWidget):
     def refresh(self) -> None:
         results = self._session.assessment.lesions[self._session.lesion]
         blank = self._session.exam == Exam()
-        for line, detail, row in zip(self.lines, self.details, score_rows(results), strict=True):
+        for line, detail, score in zip(self.lines, self.details, shown_scores(), strict=True):
+            row = score_row(score, results)
             line.show_row(ScoreRow(row.name, "–", "") if blank else row)
             if not line.isChecked():
                 say(detail, "")
                 continue
             sentences = [f"{row.reading}.", *row.details]
-            first, *other_versions = rmi_rows(results)
-            if row == first and row.value:
+            if row.value:
+                other_versions = (
+                    score_row(each, results)
+                    for each in SCORES.values()
+                    if each.columns and not each.line and each.facts == score.facts
+                )
                 sentences += (
                     " ".join(filter(None, (f"{each.name}:", each.value, f"({each.reading})")))
                     for each in other_versions

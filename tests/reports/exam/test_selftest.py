@@ -1,6 +1,8 @@
-from ovarian_desktop.assessment import results
+from dataclasses import replace
+
 from ovarian_desktop.reports.exam import selftest
 from ovarian_desktop.scores import lr2
+from ovarian_desktop.scores.registry import SCORES
 
 
 def failures():
@@ -13,7 +15,8 @@ def test_the_program_passes_its_own_test():
 
 
 def test_a_wrong_score_is_caught(monkeypatch):
-    monkeypatch.setattr(results, "lr2", lambda findings: lr2.lr2(findings) + 0.001)
+    wrong = replace(SCORES["lr2"], compute=lambda findings: lr2.lr2(findings) + 0.001)
+    monkeypatch.setitem(SCORES, "lr2", wrong)
     assert "lr2_risk is" in failures()[0].detail
 
 
