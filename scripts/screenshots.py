@@ -16,9 +16,9 @@ from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import DOCS
-from ovarian_desktop.record import access
-from ovarian_desktop.record.case_files import import_cases
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.reports.case_files import import_cases
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.admin.data_page import DataPage
 from ovarian_desktop.ui.admin.train_page import TrainPage
@@ -84,7 +84,7 @@ def first(window: Window, kind: type[Part]) -> Part:
 
 
 def record_and_training(window: Window) -> None:
-    clinic, _ = access.create("admin", secrets.token_hex(16))
+    clinic, _ = Clinic.create("admin", secrets.token_hex(16))
     rows = simulate(600, seed=3, cohort="iota")
     import_cases(clinic, [examine(row) for row in rows], range(len(rows)), SETTINGS)
     window.desk.admit(clinic)

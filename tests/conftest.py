@@ -38,7 +38,7 @@ def cheap_passwords(monkeypatch):
 @pytest.fixture
 def clinic(cheap_passwords):
     """A new record, with "admin" signed in. The password is "admin password"."""
-    from ovarian_desktop.record.access import create
+    from ovarian_desktop.record.clinic import Clinic
 
-    with create("admin", "admin password")[0] as signed_in:
+    with Clinic.create("admin", "admin password")[0] as signed_in:
         yield signed_in

@@ -27,9 +27,9 @@ PasswordStdin = Annotated[
 @app.command()
 def init(user: User, password_stdin: PasswordStdin = False) -> None:
     """Create the record and its first administrator, and print the recovery code."""
-    from ovarian_desktop.record import access
+    from ovarian_desktop.record.clinic import Clinic
 
-    clinic, code = access.create(user, _secret(password_stdin, "New password", twice=True))
+    clinic, code = Clinic.create(user, _secret(password_stdin, "New password", twice=True))
     clinic.close()
     typer.echo(f"Recovery code: {code}")
     typer.echo("Write it down and keep it locked away. It is not shown again.", err=True)
@@ -45,9 +45,8 @@ def import_(
 ) -> None:
     """Add a table's exams. Those that the record already has are passed over."""
     from ovarian_desktop.exchange.tables.importing import read_cases
-    from ovarian_desktop.record.backups import back_up_if_due
-    from ovarian_desktop.record.case_files import gaps, import_cases
     from ovarian_desktop.record.settings import load_settings
+    from ovarian_desktop.reports.case_files import gaps, import_cases
 
     settings = load_settings()
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
@@ -55,7 +54,7 @@ def import_(
         adding = portion(progress, 0.2, 1)
         imported = import_cases(clinic, table.findings, table.rows, settings, adding)
         try:
-            back_up_if_due(clinic, progress, leaving=True)
+            clinic.backups.back_up_if_due(progress, leaving=True)
         except Refusal as refusal:
             typer.echo(f"The automatic backup failed. {refusal}", err=True)
     for note in (*table.notes, *gaps(table.findings, settings)):
@@ -75,7 +74,7 @@ def export(
     names: Annotated[bool, typer.Option("--names", help="Include names and free text.")] = False,
 ) -> None:
     """Write every case to a .csv or .xlsx file, one row for each lesion, without names."""
-    from ovarian_desktop.record.case_files import export_cases
+    from ovarian_desktop.reports.case_files import export_cases
 
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         rows = export_cases(clinic, file, names=names, progress=progress)
@@ -85,21 +84,20 @@ def export(
 @app.command()
 def backup(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Write an encrypted backup."""
-    from ovarian_desktop.record.backups import back_up
 
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
-        back_up(clinic, file, progress)
+        clinic.backups.back_up(file, progress)
     typer.echo(f"Wrote {file}")
 
 
 @app.command()
 def restore(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Restore a backup with a password or the recovery code. A present record is set aside."""
-    from ovarian_desktop.record import restoring
+    from ovarian_desktop.record.clinic import Clinic
 
     secret = _secret(password_stdin, "Password or recovery code")
     with progress_bar() as progress:
-        by_code = restoring.restore(file, user, secret, progress=progress)
+        by_code = Clinic.restore(file, user, secret, progress=progress)
     typer.echo(f"Restored {file}")
     if by_code:
         typer.echo("To set a new password, run: ovarian clinic recover", err=True)
@@ -108,17 +106,17 @@ def restore(file: Path, user: User, password_stdin: PasswordStdin = False) -> No
 @app.command()
 def recover(user: User, password_stdin: PasswordStdin = False) -> None:
     """Make USER an administrator. Reads the recovery code, and then a new password."""
-    from ovarian_desktop.record import access
+    from ovarian_desktop.record.clinic import Clinic
 
     code = _secret(password_stdin, "Recovery code")
-    access.recover(code, user, _secret(password_stdin, "New password", twice=True)).close()
+    Clinic.recover(code, user, _secret(password_stdin, "New password", twice=True)).close()
     typer.echo(f"{user} is an administrator, with the new password.")
 
 
 def _sign_in(user: str, from_stdin: bool) -> "Clinic":
-    from ovarian_desktop.record import access
+    from ovarian_desktop.record.clinic import Clinic
 
-    return access.sign_in(user, _secret(from_stdin, "Password"))
+    return Clinic.sign_in(user, _secret(from_stdin, "Password"))
 
 
 def _secret(from_stdin: bool, prompt: str, *, twice: bool = False) -> str:

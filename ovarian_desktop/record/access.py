@@ -6,10 +6,11 @@ from datetime import datetime
 
 from ovarian_desktop.locations import data_folder
 from ovarian_desktop.record import backups, keys, schema, users
-from ovarian_desktop.record.clinic import Clinic, Role, add_to_audit, login_of
+from ovarian_desktop.record.account import Account, add_to_audit, login_of
 from ovarian_desktop.record.database import FILE, Connection, Database, in_use, now
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.record.folders import record_exists, record_folder, staging
+from ovarian_desktop.record.values import Event, Role
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import rename
 
@@ -21,7 +22,7 @@ class NotRecognised(Refusal):
     """The name and password, or the recovery code, open nothing."""
 
 
-def create(name: str, password: str) -> tuple[Clinic, str]:
+def create(name: str, password: str) -> tuple[Account, str]:
     """Start the record with its first administrator. Gives that user and the recovery code."""
     if record_exists():
         raise Refusal("This workstation already has a clinic record. Sign in to it.")
@@ -41,7 +42,7 @@ def create(name: str, password: str) -> tuple[Clinic, str]:
         return _admit(_open(held, key, own, password), own.owner, held), code
 
 
-def sign_in(name: str, password: str) -> Clinic:
+def sign_in(name: str, password: str) -> Account:
     """Takes most of a second, by design: keep it off the window's thread."""
     login = login_of(name)
     if login == keys.RECOVERY:
@@ -50,7 +51,7 @@ def sign_in(name: str, password: str) -> Clinic:
         return _admit(_unlock(held, login, password), login, held)
 
 
-def recover(code: str, name: str, password: str) -> Clinic:
+def recover(code: str, name: str, password: str) -> Account:
     """With the recovery code, make `name` an administrator with a new password."""
     with ExitStack() as held:
         database = _unlock(held, keys.RECOVERY, code)
@@ -67,7 +68,7 @@ def prove_administrator(owner: str, secret: str, only_to: str) -> None:
     with ExitStack() as held:
         database = _unlock(held, owner, secret)
         if owner != keys.RECOVERY:
-            Clinic(database, owner, held).require_administrator(only_to)
+            Account(database, owner, held).require_administrator(only_to)
 
 
 def _unlock(held: ExitStack, owner: str, secret: str) -> Database:
@@ -113,19 +114,20 @@ def _open(held: ExitStack, key: bytes, slot: keys.Slot, secret: str) -> Database
     return database
 
 
-def _admit(database: Database, login: str, held: ExitStack) -> Clinic:
+def _admit(database: Database, login: str, held: ExitStack) -> Account:
     with database.writing() as db:
         name = users.name_of(db, login)
         _audit_failures(db)
-        add_to_audit(db, now(), name, "signed in")
+        add_to_audit(db, now(), name, "signed in", event=Event.SESSION)
     with suppress(OSError):
         (record_folder() / _FAILURES).unlink()
     users.tidy_key_files(database)
-    return Clinic(database, name, held.pop_all())
+    return Account(database, name, held.pop_all())
 
 
 def _audit_failures(db: Connection) -> None:
     with suppress(OSError, ValueError):
         for line in (record_folder() / _FAILURES).read_text(encoding="utf-8").splitlines():
             at, who = line.split(" ", 1)
-            add_to_audit(db, datetime.fromisoformat(at).isoformat(), who, "sign-in failed")
+            at = datetime.fromisoformat(at).isoformat()
+            add_to_audit(db, at, who, "sign-in failed", event=Event.SESSION)

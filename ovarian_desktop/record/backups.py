@@ -4,24 +4,26 @@ import secrets
 import zipfile
 from collections.abc import Callable, Hashable
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ovarian_desktop.locations import data_folder
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record import keys, schema, users
-from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import FILE, Connection, Database
 from ovarian_desktop.record.faults import plain_faults
-from ovarian_desktop.record.folders import clear_abandoned, outside_the_record, staging
+from ovarian_desktop.record.folders import (
+    clear_abandoned,
+    default_backup_folder,
+    outside_the_record,
+    staging,
+)
 from ovarian_desktop.record.settings import settings_file
+from ovarian_desktop.record.values import BACKUP_SUFFIX, Backup, Event
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
-SUFFIX = ".ovbackup"
 KEYS, SETTINGS = "keys.json", "settings.json"
-BY_HAND = "backup saved"
 INTERVAL = timedelta(minutes=15)
 
 _FOLDER, _BACKED_UP, _OUTDATED = "backup folder", "backed up to audit entry", "backups outdated"
@@ -35,54 +37,69 @@ _ROTATION: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 )
 
 
-@dataclass(frozen=True, order=True)
-class Backup:
-    made_at: datetime
-    path: Path
+class Backups(Topic):
+    def back_up(self, path: Path, progress: Progress = silent) -> None:
+        """A backup to take away. The program never removes it."""
+        self._account.require_administrator("save a backup")
+        _write(self._account.database, outside_the_record(path), progress)
+        with self._account.writing() as db:
+            self._account.note(db, "backup saved", str(path.absolute()), Event.COPY)
 
+    def back_up_if_due(self, progress: Progress = silent, *, leaving: bool = False) -> None:
+        """Make the automatic backup if the record has changed and the last is old, then thin them.
 
-def default_folder() -> Path:
-    return data_folder().resolve() / "backups"
+        For a user who is `leaving`, any change is due: there may be no other chance for days.
+        """
+        with self._account.reading() as db:
+            outdated, backed_up = schema.fact(db, _OUTDATED), schema.fact(db, _BACKED_UP)
+            query = "SELECT id FROM audit WHERE event != ? ORDER BY id DESC LIMIT 1"
+            change = str(db.execute(query, (Event.SESSION.value,)).fetchone()[0])
 
+        def is_due(earlier: list[Backup]) -> bool:
+            recent = any(abs(datetime.now(UTC) - each.made_at) < INTERVAL for each in earlier)
+            return (
+                not earlier or bool(outdated) or (change != backed_up and (leaving or not recent))
+            )
 
-def back_up(clinic: Clinic, path: Path, progress: Progress = silent) -> None:
-    """A backup to take away. The program never removes it."""
-    clinic.require_administrator("save a backup")
-    _write(clinic.database, outside_the_record(path), progress)
-    clinic.audit(BY_HAND, str(path.absolute()))
+        def rotate_in(place: Path) -> bool:
+            earlier = _automatic_in(self._account.database, place)
+            if due := is_due(earlier):
+                _rotate(self._account.database, place, None if outdated else earlier, progress)
+            return due
 
+        try:
+            made = rotate_in(self.folder())
+        except Refusal:
+            if (
+                self.folder() != default_backup_folder()
+            ):  # a drive that is away must not mean no backup
+                rotate_in(default_backup_folder())
+            raise
+        if made:
+            with self._account.writing() as db:
+                schema.set_fact(db, _BACKED_UP, change)
+                if schema.fact(db, _OUTDATED) == outdated:  # no other erasure came in between
+                    schema.set_fact(db, _OUTDATED, "")
 
-def back_up_if_due(clinic: Clinic, progress: Progress = silent, *, leaving: bool = False) -> None:
-    """Make the automatic backup if the record has changed and the last is old, then thin them.
+    def automatic(self) -> list[Backup]:
+        """This record's automatic backups, the latest first."""
+        return _automatic_in(self._account.database, self.folder())
 
-    For a user who is `leaving`, any change is due: there may be no other chance for days.
-    """
-    with clinic.reading() as db:
-        outdated, backed_up = schema.fact(db, _OUTDATED), schema.fact(db, _BACKED_UP)
-        query = "SELECT id FROM audit WHERE action NOT LIKE 'sign%' ORDER BY id DESC LIMIT 1"
-        change = str(db.execute(query).fetchone()[0])
+    def folder(self) -> Path:
+        with self._account.reading() as db:
+            return Path(schema.fact(db, _FOLDER) or default_backup_folder())
 
-    def is_due(earlier: list[Backup]) -> bool:
-        recent = any(abs(datetime.now(UTC) - each.made_at) < INTERVAL for each in earlier)
-        return not earlier or bool(outdated) or (change != backed_up and (leaving or not recent))
-
-    def rotate_in(place: Path) -> bool:
-        earlier = _automatic_in(clinic.database, place)
-        if due := is_due(earlier):
-            _rotate(clinic.database, place, None if outdated else earlier, progress)
-        return due
-
-    try:
-        made = rotate_in(folder(clinic))
-    except Refusal:
-        if folder(clinic) != default_folder():  # a drive that is away must not mean no backup
-            rotate_in(default_folder())
-        raise
-    if made:
-        with clinic.writing() as db:
-            schema.set_fact(db, _BACKED_UP, change)
-            if schema.fact(db, _OUTDATED) == outdated:  # no other erasure came in between
-                schema.set_fact(db, _OUTDATED, "")
+    def move_to(self, place: Path, progress: Progress = silent) -> None:
+        """Keep the automatic backups in another folder, once a first one has been written there."""
+        self._account.require_administrator("choose the backup folder")
+        place = outside_the_record(place.resolve())
+        before = self.folder()
+        _write(self._account.database, _new_name(self._account.database, place, "auto"), progress)
+        with self._account.writing() as db:
+            schema.set_fact(db, _FOLDER, "" if place == default_backup_folder() else str(place))
+            self._account.note(db, "backup folder changed", str(place))
+            if before not in (place, default_backup_folder()):
+                self._account.note(db, "backup saved", f"those left in {before}", Event.COPY)
 
 
 def outdate(db: Connection) -> None:
@@ -100,7 +117,7 @@ def after_restore(db: Connection) -> None:
 
 def before_upgrade(database: Database, old_format: int) -> None:
     """Kept on this disk, which cannot be away, and never rotated."""
-    _write(database, _new_name(database, default_folder(), f"format{old_format}"), silent)
+    _write(database, _new_name(database, default_backup_folder(), f"format{old_format}"), silent)
 
 
 def kept(backups: list[Backup]) -> set[Backup]:
@@ -114,29 +131,6 @@ def kept(backups: list[Backup]) -> set[Backup]:
     return keep
 
 
-def automatic(clinic: Clinic) -> list[Backup]:
-    """This record's automatic backups, the latest first."""
-    return _automatic_in(clinic.database, folder(clinic))
-
-
-def folder(clinic: Clinic) -> Path:
-    with clinic.reading() as db:
-        return Path(schema.fact(db, _FOLDER) or default_folder())
-
-
-def move_to(clinic: Clinic, place: Path, progress: Progress = silent) -> None:
-    """Keep the automatic backups in another folder, once a first one has been written there."""
-    clinic.require_administrator("choose the backup folder")
-    place = outside_the_record(place.resolve())
-    before = folder(clinic)
-    _write(clinic.database, _new_name(clinic.database, place, "auto"), progress)
-    with clinic.writing() as db:
-        schema.set_fact(db, _FOLDER, "" if place == default_folder() else str(place))
-        clinic.note(db, "backup folder changed", str(place))
-        if before not in (place, default_folder()):
-            clinic.note(db, BY_HAND, f"those left in {before}")
-
-
 def _rotate(
     database: Database, place: Path, earlier: list[Backup] | None, progress: Progress
 ) -> None:
@@ -148,7 +142,7 @@ def _rotate(
     with plain_faults(place):
         if earlier is None:
             pattern = f"{_prefix(database)}-*"
-            unwanted = {*place.glob(pattern), *default_folder().glob(pattern)} - {new.path}
+            unwanted = {*place.glob(pattern), *default_backup_folder().glob(pattern)} - {new.path}
         else:
             unwanted = {backup.path for backup in set(earlier) - kept([new, *earlier])}
         for path in unwanted:
@@ -158,7 +152,7 @@ def _rotate(
 def _automatic_in(database: Database, place: Path) -> list[Backup]:
     prefix, found = f"{_prefix(database)}-auto-", []
     with plain_faults(place):
-        for path in place.glob(f"{prefix}*{SUFFIX}"):
+        for path in place.glob(f"{prefix}*{BACKUP_SUFFIX}"):
             with suppress(ValueError):  # a copy that somebody has renamed is theirs
                 made_at = datetime.strptime(path.stem, prefix + _STAMP).replace(tzinfo=UTC)
                 found.append(Backup(made_at, path))
@@ -174,7 +168,7 @@ def _prefix(database: Database) -> str:
 def _new_name(database: Database, place: Path, kind: str) -> Path:
     with plain_faults(place):
         place.mkdir(exist_ok=True)
-    return place / f"{_prefix(database)}-{kind}-{datetime.now(UTC):{_STAMP}}{SUFFIX}"
+    return place / f"{_prefix(database)}-{kind}-{datetime.now(UTC):{_STAMP}}{BACKUP_SUFFIX}"
 
 
 def _write(database: Database, path: Path, progress: Progress) -> None:

@@ -2,78 +2,52 @@
 
 import json
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from ovarian_desktop import __version__
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
-from ovarian_desktop.record.patients import key_of_row, searchable
+from ovarian_desktop.record.patients import key_of_row
+from ovarian_desktop.record.values import CaseVersion, Issued, Version, searchable
 from ovarian_desktop.refusal import Refusal
 
-NOT_OPERATED = "not-operated"
-"""Stands in the place of an outcome, to take a lesion off the worklist."""
 
+class Cases(Topic):
+    def save(
+        self,
+        exam: Exam,
+        issued: Issued,
+        *,
+        amends: CaseVersion | None = None,
+        reason: str = "",
+        draft: str = "",
+    ) -> CaseVersion:
+        """Add a case, or the version after `amends`. Its draft goes in the same transaction."""
+        lesions = exam.findings()
+        with self._account.writing() as db:
+            if amends is None:
+                saved = insert(db, self._account.user, exam, lesions, issued, reason)
+            else:
+                saved = amend(db, self._account.user, amends, exam, issued, reason)
+            db.execute("DELETE FROM drafts WHERE id = ?", (draft,))
+            action = "case amended" if amends else "case saved"
+            self._account.note(db, action, f"case {saved.case}, version {saved.number}")
+            return saved
 
-class CaseVersion(NamedTuple):
-    case: int
-    number: int
+    def versions(self, case: int) -> list[Version]:
+        """Every version of a case, the latest first."""
+        with self._account.reading() as db:
+            return [read(db, CaseVersion(case, n)) for n in range(latest(db, case).number, 0, -1)]
 
-
-@dataclass(frozen=True)
-class Issued:
-    """The results that the examiner was given, and all that they rested on beside the exam."""
-
-    top_line: str
-    lesions: list[dict[str, Any]]
-    """For each lesion, the columns of `ovarian assess` but for the patient's ID."""
-    settings: dict[str, Any]
-    models: list[str]
-    """Each model's name and version."""
-
-
-@dataclass(frozen=True)
-class Version:
-    of: CaseVersion
-    saved_at: datetime
-    saved_by: str
-    reason: str
-    program: str
-    exam: Exam
-    issued: Issued
-
-
-def save(
-    clinic: Clinic,
-    exam: Exam,
-    issued: Issued,
-    *,
-    amends: CaseVersion | None = None,
-    reason: str = "",
-    draft: str = "",
-) -> CaseVersion:
-    """Add a case, or the version after `amends`. The exam's draft goes in the same transaction."""
-    lesions = exam.findings()
-    with clinic.writing() as db:
-        if amends is None:
-            saved = insert(db, clinic.user, exam, lesions, issued, reason)
-        else:
-            saved = amend(db, clinic.user, amends, exam, issued, reason)
-        db.execute("DELETE FROM drafts WHERE id = ?", (draft,))
-        action = "case amended" if amends else "case saved"
-        clinic.note(db, action, f"case {saved.case}, version {saved.number}")
-        return saved
-
-
-def versions(clinic: Clinic, case: int) -> list[Version]:
-    """Every version of a case, the latest first."""
-    with clinic.reading() as db:
-        return [read(db, CaseVersion(case, n)) for n in range(latest(db, case).number, 0, -1)]
+    def count(self) -> int:
+        with self._account.reading() as db:
+            return int(db.execute("SELECT count(*) FROM cases").fetchone()[0])
 
 
 def latest(db: Connection, case: int) -> CaseVersion:

@@ -1,91 +1,90 @@
-"""A signed-in user: the one way into the record, where roles are checked and changes audited."""
+"""The one way to the record. Plain values go in and come out: see `record.values`."""
 
-import unicodedata
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
-from datetime import datetime
-from enum import StrEnum
+from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
-from ovarian_desktop.record.database import Connection, Database, now
+from ovarian_desktop.assessment.results import Models, demonstration_models
+from ovarian_desktop.models.risk import RiskModel
+from ovarian_desktop.models.tumour_types import TypeModel
+from ovarian_desktop.progress import Progress, silent
+from ovarian_desktop.record import access, restoring
+from ovarian_desktop.record.account import Account, Audit
+from ovarian_desktop.record.backups import Backups
+from ovarian_desktop.record.cases import Cases
+from ovarian_desktop.record.drafts import Drafts
+from ovarian_desktop.record.erasure import Erasure
+from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.local_models import LocalModels
+from ovarian_desktop.record.outcomes import Outcomes
+from ovarian_desktop.record.search import Search
+from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.transfer import Transfer
+from ovarian_desktop.record.users import Users
 from ovarian_desktop.refusal import Refusal
 
-
-class Role(StrEnum):
-    SONOGRAPHER = "sonographer"
-    ADMINISTRATOR = "administrator"
-
-
-@dataclass(frozen=True)
-class AuditEntry:
-    at: datetime
-    user: str
-    action: str
-    detail: str
-
-
-def login_of(name: str) -> str:
-    """A user name without the differences that nobody means."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+_CHANGE_SETTINGS = "change the settings"
 
 
 class Clinic:
-    """Made by `record.access`, and safe to use from several threads.
+    """The record as one signed-in user sees it. Safe to use from several threads."""
 
-    `only_to` names work that needs an administrator, to complete "Only an administrator may …".
-    The role is read in each transaction, so a change reaches every running copy at once.
-    """
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self.user = account.user
+        self.audit = Audit(account)
+        self.cases = Cases(account)
+        self.drafts = Drafts(account)
+        self.search = Search(account)
+        self.outcomes = Outcomes(account)
+        self.transfer = Transfer(account)
+        self.models = LocalModels(account)
+        self.erasure = Erasure(account)
+        self.users = Users(account)
+        self.backups = Backups(account)
 
-    def __init__(self, database: Database, user: str, held: ExitStack) -> None:
-        self.database = database
-        self.user = user
-        self._held = held
+    @classmethod
+    def create(cls, name: str, password: str) -> tuple[Self, str]:
+        """Start the record with its first administrator. Also gives the recovery code."""
+        account, code = access.create(name, password)
+        return cls(account), code
+
+    @classmethod
+    def sign_in(cls, name: str, password: str) -> Self:
+        """Takes most of a second, by design: keep it off the window's thread."""
+        return cls(access.sign_in(name, password))
+
+    @classmethod
+    def recover(cls, code: str, name: str, password: str) -> Self:
+        """With the recovery code, make `name` an administrator with a new password."""
+        return cls(access.recover(code, name, password))
+
+    @staticmethod
+    def restore(
+        path: Path,
+        name: str,
+        secret: str,
+        signed_in: "Clinic | None" = None,
+        progress: Progress = silent,
+    ) -> bool:
+        """Put a backup in the record's place. Gives whether `secret` was the recovery code."""
+        account = signed_in._account if signed_in else None
+        return restoring.restore(path, name, secret, account, progress)
 
     @property
     def is_administrator(self) -> bool:
-        with self.database.reading() as db:
-            return self._role(db) is Role.ADMINISTRATOR
+        return self._account.is_administrator
 
     @property
     def is_open(self) -> bool:
-        return bool(self.database.key)
+        return bool(self._account.database.key)
 
     def require_administrator(self, only_to: str) -> None:
-        with self.reading(only_to):
-            pass
-
-    def reading(self, only_to: str = "") -> AbstractContextManager[Connection]:
-        return self._checked(self.database.reading(), only_to)
-
-    def writing(self, only_to: str = "") -> AbstractContextManager[Connection]:
-        return self._checked(self.database.writing(), only_to)
-
-    def note(self, db: Connection, action: str, detail: str = "") -> None:
-        """Audit a change in the transaction that makes it.
-
-        The trail outlives an erasure, so `detail` names a case by its number, never a patient.
-        """
-        add_to_audit(db, now(), self.user, action, detail)
-
-    def audit(self, action: str, detail: str = "") -> None:
-        """Audit work that changes nothing in the record."""
-        with self.writing() as db:
-            self.note(db, action, detail)
-
-    def audit_trail(self, containing: str = "", limit: int = 1000) -> list[AuditEntry]:
-        """The latest entries first."""
-        with self.reading("read the audit trail") as db:
-            rows = db.execute(
-                """SELECT at, user, action, detail FROM audit
-                WHERE instr(lower(user || ' ' || action || ' ' || detail), lower(?))
-                ORDER BY id DESC LIMIT ?""",
-                (containing, limit),
-            )
-            return [AuditEntry(datetime.fromisoformat(at), *rest) for at, *rest in rows]
+        """`only_to` completes "Only an administrator may …"."""
+        self._account.require_administrator(only_to)
 
     def close(self) -> None:
-        self._held.close()
+        self._account.close()
 
     def __enter__(self) -> Self:
         return self
@@ -93,23 +92,44 @@ class Clinic:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @contextmanager
-    def _checked(
-        self, transaction: AbstractContextManager[Connection], only_to: str
-    ) -> Iterator[Connection]:
-        with transaction as db:
-            if self._role(db) is not Role.ADMINISTRATOR and only_to:
-                raise Refusal(f"Only an administrator may {only_to}.")
-            yield db
 
-    def _role(self, db: Connection) -> Role:
-        row = db.execute(
-            "SELECT role FROM users WHERE login = ?", (login_of(self.user),)
-        ).fetchone()
-        if row is None:
-            raise Refusal(f"The account {self.user} has been removed.")
-        return Role(row[0])
+def models_in_use(clinic: Clinic | None, settings: Settings) -> Models:
+    """The clinic's active models once someone is signed in; otherwise the demonstration ones."""
+    shipped = demonstration_models(settings.demonstration_model)
+    if clinic is None:
+        return shipped
+    risk, types = (clinic.models.active_model(kind) for kind in ("risk", "type"))
+    return Models(
+        risk[1] if risk and isinstance(risk[1], RiskModel) else shipped.risk,
+        types[1] if types and isinstance(types[1], TypeModel) else shipped.types,
+    )
 
 
-def add_to_audit(db: Connection, at: str, user: str, action: str, detail: str = "") -> None:
-    db.execute("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?)", (at, user, action, detail))
+def change_settings(settings: Settings, clinic: Clinic | None) -> None:
+    """Anyone may until there is a clinic record; from then on an administrator, and it is audited.
+
+    The one exception is the first answer to whether this is an oncology centre. ADNEX needs it,
+    and the patient on the couch cannot wait for an administrator.
+    """
+    try:
+        before = load_settings()
+    except Refusal:  # saving is how a damaged file is mended
+        before = None
+    first_answer = before == replace(settings, oncology_centre=None)
+    if clinic is None:
+        if record_exists() and not first_answer:
+            raise Refusal(f"Sign in as an administrator to {_CHANGE_SETTINGS}.")
+        save_settings(settings)
+        return
+    with clinic._account.writing("" if first_answer else _CHANGE_SETTINGS) as db:
+        clinic._account.note(db, "settings changed", _differences(before or Settings(), settings))
+        save_settings(settings)
+
+
+def _differences(before: Settings, after: Settings) -> str:
+    old, new = before.by_name(), after.by_name()
+    return "; ".join(
+        f"{name} from {old[name]!r} to {value!r}"
+        for name, value in new.items()
+        if value != old[name]
+    )

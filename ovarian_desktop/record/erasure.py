@@ -1,76 +1,65 @@
 """Erasing a patient, and saying truthfully where she may still be."""
 
-from dataclasses import dataclass
-
-from ovarian_desktop.record import backups, cases, local_models, transfer
-from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record import backups, cases, local_models
+from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.folders import replaced_records
-from ovarian_desktop.record.local_models import LocalModel
+from ovarian_desktop.record.values import Event, Traces
 
 _ERASE = "erase a patient"
 _HER_CASES = "SELECT id FROM cases WHERE patient = :patient"
 # Her ID may have been corrected since a model was trained, so every version's counts.
 _HER_MODELS = f"""SELECT DISTINCT model FROM model_patients
     WHERE patient IN (SELECT patient FROM versions WHERE case_id IN ({_HER_CASES}))"""
-_COPIED_OUT = (transfer.EXPORTED, local_models.EXPORTED, backups.BY_HAND)
 
 
-@dataclass(frozen=True)
-class Traces:
-    cases: list[int]
-    models: list[LocalModel]
-    """Those trained on her. A kernel model holds her findings, though not her name or ID."""
-    copies: list[str]
-    """Exports, manual backups and replaced records that may hold her, and that erasing leaves."""
+class Erasure(Topic):
+    def traces(self, case: int) -> Traces:
+        """Where the patient of this case is. Nothing is changed."""
+        with self._account.reading(_ERASE) as db:
+            return _traces(db, _patient_of(db, case))
 
+    def erase(self, case: int, *, with_models: bool) -> Traces:
+        """Erase this case's patient and her drafts, and on request the models that hold her.
 
-def traces(clinic: Clinic, case: int) -> Traces:
-    """Where the patient of this case is. Nothing is changed."""
-    with clinic.reading(_ERASE) as db:
-        return _traces(db, _patient_of(db, case))
-
-
-def erase(clinic: Clinic, case: int, *, with_models: bool) -> Traces:
-    """Erase every exam and draft of this case's patient, and on request the models that hold her.
-
-    The automatic backups are marked as outdated: `backups.back_up_if_due` then replaces them all.
-    """
-    with clinic.writing(_ERASE) as db:
-        her = _patient_of(db, case)
-        found = _traces(db, her)
-        for model in found.models:
+        The automatic backups are marked as outdated, so the next one replaces them all.
+        """
+        with self._account.writing(_ERASE) as db:
+            her = _patient_of(db, case)
+            found = _traces(db, her)
+            for model in found.models:
+                db.execute(
+                    "UPDATE models SET erased_patients = erased_patients + 1 WHERE id = ?",
+                    (model.id,),
+                )
+                if with_models:
+                    local_models.remove(self._account, db, model)
             db.execute(
-                "UPDATE models SET erased_patients = erased_patients + 1 WHERE id = ?", (model.id,)
+                f"""DELETE FROM model_patients
+                WHERE patient IN (SELECT patient FROM versions WHERE case_id IN ({_HER_CASES}))
+                AND patient NOT IN (SELECT patient FROM cases WHERE patient != :patient)""",
+                her,
             )
-            if with_models:
-                local_models.remove(clinic, db, model)
-        db.execute(
-            f"""DELETE FROM model_patients
-            WHERE patient IN (SELECT patient FROM versions WHERE case_id IN ({_HER_CASES}))
-            AND patient NOT IN (SELECT patient FROM cases WHERE patient != :patient)""",
-            her,
-        )
-        db.execute("DELETE FROM cases WHERE patient = :patient", her)
-        db.execute("DELETE FROM drafts WHERE patient = :patient", her)
-        # What is left under her ID was another woman's exam, filed wrongly and since corrected.
-        db.execute(
-            """UPDATE cases SET imported_as = id WHERE imported_as IS NOT NULL
-            AND id IN (SELECT case_id FROM versions WHERE patient = :patient)""",
-            her,
-        )
-        db.execute(
-            """UPDATE versions SET patient = '',
-            exam = json_remove(exam, '$.patient.patient_id', '$.patient.patient_name')
-            WHERE patient = :patient""",
-            her,
-        )
-        backups.outdate(db)
-        clinic.note(db, "patient erased", f"cases {', '.join(map(str, found.cases))}")
-    with clinic.database.connection() as db:
-        # The write-ahead log still holds the pages as they were.
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return found
+            db.execute("DELETE FROM cases WHERE patient = :patient", her)
+            db.execute("DELETE FROM drafts WHERE patient = :patient", her)
+            # What is left under her ID was another woman's exam, filed wrongly and since corrected.
+            db.execute(
+                """UPDATE cases SET imported_as = id WHERE imported_as IS NOT NULL
+                AND id IN (SELECT case_id FROM versions WHERE patient = :patient)""",
+                her,
+            )
+            db.execute(
+                """UPDATE versions SET patient = '',
+                exam = json_remove(exam, '$.patient.patient_id', '$.patient.patient_name')
+                WHERE patient = :patient""",
+                her,
+            )
+            backups.outdate(db)
+            self._account.note(db, "patient erased", f"cases {', '.join(map(str, found.cases))}")
+        with self._account.database.connection() as db:
+            # The write-ahead log still holds the pages as they were.
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return found
 
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:
@@ -81,7 +70,7 @@ def _patient_of(db: Connection, case: int) -> dict[str, str]:
 def _traces(db: Connection, her: dict[str, str]) -> Traces:
     copies = db.execute(
         f"""SELECT date(at, 'localtime') || ', ' || action || ': ' || detail FROM audit
-        WHERE action IN {_COPIED_OUT}
+        WHERE event = '{Event.COPY}'
         AND at >= (SELECT min(saved_at) FROM versions WHERE case_id IN ({_HER_CASES}))""",
         her,
     ).fetchall()

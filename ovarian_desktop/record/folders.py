@@ -21,6 +21,10 @@ def record_folder() -> Path:
     return data_folder() / "record"
 
 
+def default_backup_folder() -> Path:
+    return data_folder().resolve() / "backups"
+
+
 def record_exists() -> bool:
     try:
         return record_folder().exists()

@@ -13,6 +13,7 @@ from nacl.secret import SecretBox
 from pydantic import BaseModel, ConfigDict, Field
 
 from ovarian_desktop.record.faults import Damaged, NewerFormat, plain_faults
+from ovarian_desktop.record.values import SHORTEST_PASSWORD
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
@@ -21,7 +22,6 @@ RECOVERY = ""
 """The owner of the recovery code's slot: no user can have this name."""
 
 PASSES, MEMORY = argon2id.OPSLIMIT_MODERATE, argon2id.MEMLIMIT_MODERATE
-SHORTEST_PASSWORD = 8
 
 # Two copies, because without this small file the whole database is unreadable.
 _COPIES = ("keys.json", "keys-spare.json")

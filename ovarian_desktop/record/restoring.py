@@ -10,7 +10,7 @@ from ovarian_desktop.locations import data_folder
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record import access, backups, keys, schema, users
 from ovarian_desktop.record.access import NotRecognised
-from ovarian_desktop.record.clinic import Clinic, add_to_audit, login_of
+from ovarian_desktop.record.account import Account, add_to_audit, login_of
 from ovarian_desktop.record.database import FILE, Database, alone, now
 from ovarian_desktop.record.faults import Damaged, NewerFormat, plain_faults
 from ovarian_desktop.record.folders import record_exists, record_folder, staging
@@ -26,7 +26,7 @@ def restore(
     path: Path,
     name: str,
     secret: str,
-    signed_in: Clinic | None = None,
+    signed_in: Account | None = None,
     progress: Progress = silent,
 ) -> bool:
     """Restore with a password or the recovery code, as they were when the backup was made.
@@ -97,7 +97,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise Damaged(path) from fault
 
 
-def _require_right_to_replace(signed_in: Clinic | None, owner: str, secret: str) -> None:
+def _require_right_to_replace(signed_in: Account | None, owner: str, secret: str) -> None:
     try:
         with suppress(Damaged):  # then nobody can sign in, and whoever opens a backup may mend it
             if signed_in:
@@ -119,6 +119,7 @@ def _prepare(database: Database, path: Path, name: str) -> None:
             with database.writing() as db:
                 if db.execute("PRAGMA cipher_integrity_check").fetchone():
                     raise Damaged(path)
+                schema.upgrade(db)  # the backup itself is the copy from before the upgrade
                 keys.write(database.path.parent, users.slots(db))
                 backups.after_restore(db)
                 add_to_audit(db, now(), name.strip(), "backup restored", str(path.absolute()))

@@ -71,7 +71,13 @@ CREATE TABLE activations (
 ) STRICT
 """
 
-STEPS = (_FIRST,)
+_SECOND = """
+ALTER TABLE audit ADD COLUMN event TEXT NOT NULL DEFAULT 'change';
+UPDATE audit SET event = 'session' WHERE action LIKE 'sign%';
+UPDATE audit SET event = 'copy' WHERE action IN ('cases exported', 'model exported', 'backup saved')
+"""
+
+STEPS = (_FIRST, _SECOND)
 """Each is SQL statements, separated by a semicolon at the end of a line."""
 
 

@@ -36,7 +36,7 @@ def load_settings() -> Settings:
 
 
 def save_settings(settings: Settings) -> None:
-    """Who may do this is decided in `record.saving.change_settings`."""
+    """Who may do this is decided in `record.clinic.change_settings`."""
     with suppress(OSError):  # if it cannot be made, the write says why
         data_folder().mkdir(parents=True, exist_ok=True)
     with atomic_write(settings_file()) as file:

@@ -6,78 +6,83 @@ So after a crash at any point, exactly one of the old and the new password works
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ovarian_desktop.record import keys
-from ovarian_desktop.record.clinic import Clinic, Role, login_of
+from ovarian_desktop.record.account import Topic, login_of
 from ovarian_desktop.record.database import Connection, Database
+from ovarian_desktop.record.values import Role, User
 from ovarian_desktop.refusal import Refusal
 
 LONGEST_NAME = 64
 _MANAGE = "manage users"
 
 
-@dataclass(frozen=True)
-class User:
-    name: str
-    role: Role
+class Users(Topic):
+    def listed(self) -> list[User]:
+        with self._account.reading(_MANAGE) as db:
+            rows = db.execute("SELECT name, role FROM users ORDER BY login")
+            return [User(name, Role(role)) for name, role in rows]
 
+    def add(self, name: str, password: str, role: Role) -> None:
+        slot = slot_for(self._account.database, name, password)
+        with self._account.writing(_MANAGE) as db:
+            if name_of(db, slot.owner):
+                raise Refusal(f"There is already a user called {name.strip()}.")
+            enrol(db, name, role)
+            put_slot(self._account.database, db, slot)
+            self._account.note(db, "user added", f"{name.strip()}, {role}")
 
-def listed(clinic: Clinic) -> list[User]:
-    with clinic.reading(_MANAGE) as db:
-        rows = db.execute("SELECT name, role FROM users ORDER BY login")
-        return [User(name, Role(role)) for name, role in rows]
+    def set_role(self, name: str, role: Role) -> None:
+        with self._account.writing(_MANAGE) as db:
+            db.execute(
+                "UPDATE users SET role = ? WHERE login = ?", (role.value, _existing(db, name))
+            )
+            _keep_an_administrator(db)
+            self._account.note(db, "role changed", f"{name}, {role}")
 
+    def remove(self, name: str) -> None:
+        """The user's saved cases stay, under their name."""
+        with self._account.writing(_MANAGE) as db:
+            login = _existing(db, name)
+            if login == login_of(self._account.user):
+                raise Refusal("You cannot remove your own account. Another administrator can.")
+            db.execute("DELETE FROM users WHERE login = ?", (login,))
+            db.execute("DELETE FROM slots WHERE owner = ?", (login,))
+            # Unfinished exams are patients' data too, so somebody must still see them.
+            db.execute(
+                "UPDATE drafts SET login = ? WHERE login = ?", (login_of(self._account.user), login)
+            )
+            self._account.note(db, "user removed", name)
+        tidy_key_files(self._account.database)
 
-def add(clinic: Clinic, name: str, password: str, role: Role) -> None:
-    slot = slot_for(clinic.database, name, password)
-    with clinic.writing(_MANAGE) as db:
-        if name_of(db, slot.owner):
-            raise Refusal(f"There is already a user called {name.strip()}.")
-        enrol(db, name, role)
-        put_slot(clinic.database, db, slot)
-        clinic.note(db, "user added", f"{name.strip()}, {role}")
+    def change_password(self, current: str, new: str) -> None:
+        with self._account.reading() as db:
+            known = slots(db)
+        if not keys.unwrap(known, login_of(self._account.user), current):
+            raise Refusal("The current password is not right.")
+        self._replace(
+            slot_for(self._account.database, self._account.user, new),
+            "password changed",
+            only_to="",
+        )
 
+    def reset_password(self, name: str, password: str) -> None:
+        self._replace(slot_for(self._account.database, name, password), "password reset", _MANAGE)
 
-def set_role(clinic: Clinic, name: str, role: Role) -> None:
-    with clinic.writing(_MANAGE) as db:
-        db.execute("UPDATE users SET role = ? WHERE login = ?", (role.value, _existing(db, name)))
-        _keep_an_administrator(db)
-        clinic.note(db, "role changed", f"{name}, {role}")
+    def replace_recovery_code(self) -> str:
+        """The new code. Backups made until now still open with the old one only."""
+        code = keys.new_recovery_code()
+        slot = keys.wrap(self._account.database.key, keys.RECOVERY, code)
+        self._replace(slot, "recovery code replaced", _MANAGE)
+        return code
 
-
-def remove(clinic: Clinic, name: str) -> None:
-    """The user's saved cases stay, under their name."""
-    with clinic.writing(_MANAGE) as db:
-        login = _existing(db, name)
-        if login == login_of(clinic.user):
-            raise Refusal("You cannot remove your own account. Another administrator can.")
-        db.execute("DELETE FROM users WHERE login = ?", (login,))
-        db.execute("DELETE FROM slots WHERE owner = ?", (login,))
-        # Unfinished exams are patients' data too, so somebody must still see them.
-        db.execute("UPDATE drafts SET login = ? WHERE login = ?", (login_of(clinic.user), login))
-        clinic.note(db, "user removed", name)
-    tidy_key_files(clinic.database)
-
-
-def change_password(clinic: Clinic, current: str, new: str) -> None:
-    with clinic.reading() as db:
-        known = slots(db)
-    if not keys.unwrap(known, login_of(clinic.user), current):
-        raise Refusal("The current password is not right.")
-    _replace(clinic, slot_for(clinic.database, clinic.user, new), "password changed", only_to="")
-
-
-def reset_password(clinic: Clinic, name: str, password: str) -> None:
-    _replace(clinic, slot_for(clinic.database, name, password), "password reset", _MANAGE)
-
-
-def replace_recovery_code(clinic: Clinic) -> str:
-    """The new code. Backups made until now still open with the old one only."""
-    code = keys.new_recovery_code()
-    slot = keys.wrap(clinic.database.key, keys.RECOVERY, code)
-    _replace(clinic, slot, "recovery code replaced", _MANAGE)
-    return code
+    def _replace(self, slot: keys.Slot, action: str, only_to: str) -> None:
+        with self._account.writing(only_to) as db:
+            if slot.owner != keys.RECOVERY:
+                _existing(db, slot.owner)
+            put_slot(self._account.database, db, slot)
+            self._account.note(db, action, name_of(db, slot.owner))
+        tidy_key_files(self._account.database)
 
 
 def slot_for(database: Database, name: str, password: str) -> keys.Slot:
@@ -114,15 +119,6 @@ def tidy_key_files(database: Database) -> None:
     # The write lock keeps another running copy from adding a slot meanwhile.
     with suppress(Refusal), database.writing() as db:
         keys.write(database.path.parent, slots(db))
-
-
-def _replace(clinic: Clinic, slot: keys.Slot, action: str, only_to: str) -> None:
-    with clinic.writing(only_to) as db:
-        if slot.owner != keys.RECOVERY:
-            _existing(db, slot.owner)
-        put_slot(clinic.database, db, slot)
-        clinic.note(db, action, name_of(db, slot.owner))
-    tidy_key_files(clinic.database)
 
 
 def _existing(db: Connection, name: str) -> str:

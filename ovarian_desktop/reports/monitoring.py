@@ -93,8 +93,8 @@ def monitoring_report(
 
 
 def export_report(clinic: Clinic, report: Document, path: Path) -> None:
-    with clinic.writing("export the monitoring report") as db:
-        clinic.note(db, "monitoring report exported", str(outside_the_record(path).absolute()))
+    place = str(outside_the_record(path).absolute())
+    clinic.audit.add("monitoring report exported", place, only_to="export the monitoring report")
     write_report(report, path)
 
 

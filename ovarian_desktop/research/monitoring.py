@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import histology
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.histology import Operated
-from ovarian_desktop.record.saving import VERSION
+from ovarian_desktop.record.values import Operated
+from ovarian_desktop.reports.exam.issuing import VERSION
 from ovarian_desktop.scores.bands import REFERRAL_RISK, Band
 from ovarian_desktop.scores.rmi import VERSIONS
 
@@ -65,7 +64,7 @@ def operated_lesions(clinic: Clinic, with_imported: bool, progress: Progress) ->
     """
     lesions: list[Lesion | None] = []
     last_scan: dict[tuple[str, str, str], tuple[int, date, int]] = {}
-    for operated in histology.as_issued(clinic):
+    for operated in clinic.outcomes.as_issued():
         progress(0, "Reading the cases")
         if operated.imported and not with_imported:
             continue

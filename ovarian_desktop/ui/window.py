@@ -126,7 +126,7 @@ class Window(QMainWindow):
             self.desk.close()
 
     def _save_settings(self, settings: Settings) -> None:
-        from ovarian_desktop.record.saving import change_settings
+        from ovarian_desktop.record.clinic import change_settings
 
         change_settings(settings, self.desk.clinic)
         self.session.use_settings(settings)

@@ -8,12 +8,12 @@ from unittest import mock
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import data_folder
-from ovarian_desktop.record import access, backups, erasure, keys, search
-from ovarian_desktop.record.case_files import export_cases, import_cases
-from ovarian_desktop.record.restoring import restore
-from ovarian_desktop.record.saving import doubt_before_saving, save_exam
-from ovarian_desktop.record.search import Waiting
+from ovarian_desktop.record import keys
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.record.values import Waiting
+from ovarian_desktop.reports.case_files import export_cases, import_cases
+from ovarian_desktop.reports.exam.issuing import doubt_before_saving, save_exam
 from ovarian_desktop.reports.monitoring import monitoring_report
 from tests.benchmarks.harness import Row, seconds
 from tests.made_up import answers, assessed
@@ -34,7 +34,7 @@ def run():
 
 def _kills():
     with mock.patch.multiple(keys, PASSES=1, MEMORY=8192):  # each restart signs in
-        access.create(*ADMIN)[0].close()
+        Clinic.create(*ADMIN)[0].close()
     survival = kill_during_saves(KILLS)
     assert survival.sound, "the integrity check failed"
     yield Row(f"Saves acknowledged before {KILLS} kills", survival.acknowledged, unit="saves")
@@ -58,7 +58,7 @@ def _timings(exams):
     def row(work, job, target=None, repeats=1):
         return Row(f"{work}, {exams:,} exams", seconds(job, repeats), target)
 
-    with access.create(*ADMIN)[0] as clinic:
+    with Clinic.create(*ADMIN)[0] as clinic:
         findings, settings = _findings(exams), Settings(oncology_centre=False)
         yield row("Import", lambda: import_cases(clinic, findings, range(exams), settings))
     numbers = count()
@@ -68,24 +68,24 @@ def _timings(exams):
         doubt_before_saving(clinic, shown.exam, None)
         save_exam(clinic, shown)
 
-    yield row("Sign in", lambda: access.sign_in(*ADMIN).close())
-    with access.sign_in(*ADMIN) as clinic:
+    yield row("Sign in", lambda: Clinic.sign_in(*ADMIN).close())
+    with Clinic.sign_in(*ADMIN) as clinic:
         # A search that finds nothing reads the whole index.
-        yield row("First search, no match", lambda: search.search(clinic, "nobody"), INSTANT)
-        model = next(iter(search.models_used(clinic)))
+        yield row("First search, no match", lambda: clinic.search.find("nobody"), INSTANT)
+        model = next(iter(clinic.search.models_used()))
         for work, job in {
-            "Search, no match": lambda: search.search(clinic, "example nobody"),
-            "Search, one match": lambda: search.search(clinic, "patient 000000"),
-            "Search, a full page": lambda: search.search(clinic, "ex"),
-            "Worklist, empty": lambda: search.search(clinic, waiting=Waiting.CA125),
-            "Exams by model": lambda: search.search(clinic, model=model),
+            "Search, no match": lambda: clinic.search.find("example nobody"),
+            "Search, one match": lambda: clinic.search.find("patient 000000"),
+            "Search, a full page": lambda: clinic.search.find("ex"),
+            "Worklist, empty": lambda: clinic.search.find(waiting=Waiting.CA125),
+            "Exams by model": lambda: clinic.search.find(model=model),
             "Assess and save": save,
         }.items():
             yield row(work, job, INSTANT, repeats=15)
         backup = data_folder() / "by hand.ovbackup"
         yield row("Monitoring, a fifth operated", lambda: monitoring_report(clinic))
         yield row("Export", lambda: export_cases(clinic, data_folder() / "cases.csv"))
-        yield row("Erase a patient", lambda: erasure.erase(clinic, 1, with_models=False))
-        yield row("Backup", lambda: backups.back_up(clinic, backup))
+        yield row("Erase a patient", lambda: clinic.erasure.erase(1, with_models=False))
+        yield row("Backup", lambda: clinic.backups.back_up(backup))
         yield Row(f"Backup's size, {exams:,} exams", backup.stat().st_size / 1e6, unit="MB")
-    yield row("Restore", lambda: restore(backup, *ADMIN))
+    yield row("Restore", lambda: Clinic.restore(backup, *ADMIN))

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.locations import data_folder
-from ovarian_desktop.record import access
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.session import Session
@@ -38,7 +38,7 @@ def run():
     theme.apply(theme.LIGHT)
     window = Window(Session(Settings(oncology_centre=False)))
     window.show()
-    window.desk.admit(access.create("admin", "admin password")[0])
+    window.desk.admit(Clinic.create("admin", "admin password")[0])
     app.processEvents()
     with heartbeat() as gaps:
         researcher = Researcher(window)

@@ -12,7 +12,7 @@ from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.file import save_model
 from ovarian_desktop.models.shipped import shipped_risk_model
-from ovarian_desktop.record.saving import change_settings
+from ovarian_desktop.record.clinic import change_settings
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records

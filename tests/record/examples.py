@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.record import access, cases, users
-from ovarian_desktop.record.cases import Issued
-from ovarian_desktop.record.clinic import Role
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.values import Issued, Role
 
 FIRST_FORMAT = Path(__file__).parent / "first_format"
 ADMIN = ("admin", "admin password")
@@ -24,12 +23,12 @@ def issued(risk=0.25, model="model A", lesions=1):
 
 
 def save(clinic, *args, **kwargs):
-    return cases.save(clinic, exam(*args, **kwargs), issued())
+    return clinic.cases.save(exam(*args, **kwargs), issued())
 
 
 def sonographer(clinic):
-    users.add(clinic, *SONOGRAPHER, Role.SONOGRAPHER)
-    return access.sign_in(*SONOGRAPHER)
+    clinic.users.add(*SONOGRAPHER, Role.SONOGRAPHER)
+    return Clinic.sign_in(*SONOGRAPHER)
 
 
 def files(folder):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ovarian_desktop.record import access, cases, transfer
+from ovarian_desktop.record.clinic import Clinic
 from tests.record.examples import ADMIN, exam, issued
 
 
@@ -18,11 +18,11 @@ def content(case, version):
 
 
 def save_for_ever():
-    with access.sign_in(*ADMIN) as clinic:
-        for case in count(transfer.count(clinic) + 1):
+    with Clinic.sign_in(*ADMIN) as clinic:
+        for case in count(clinic.cases.count() + 1):
             saved = None
             for version in (1, 2):
-                saved = cases.save(clinic, *content(case, version), amends=saved)
+                saved = clinic.cases.save(*content(case, version), amends=saved)
                 print(*saved, flush=True)
 
 
@@ -47,15 +47,15 @@ def kill_during_saves(kills):
             saver.kill()
             lines += saver.stdout
         acknowledged |= {tuple(map(int, line.split())) for line in lines if line.endswith("\n")}
-    with access.sign_in(*ADMIN) as clinic:
-        audited = {entry.detail for entry in clinic.audit_trail("case", limit=-1)}
+    with Clinic.sign_in(*ADMIN) as clinic:
+        audited = {entry.detail for entry in clinic.audit.trail("case", limit=-1)}
         stored = {
             version.of: (version.exam, version.issued) == content(*version.of)
             and "case {}, version {}".format(*version.of) in audited
-            for case in range(1, transfer.count(clinic) + 1)
-            for version in cases.versions(clinic, case)
+            for case in range(1, clinic.cases.count() + 1)
+            for version in clinic.cases.versions(case)
         }
-        with clinic.reading() as db:
+        with clinic._account.reading() as db:
             sound = db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     lost, torn = acknowledged - stored.keys(), len(stored) - sum(stored.values())
     return Survival(len(acknowledged), len(lost), torn, sound)

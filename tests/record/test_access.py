@@ -3,33 +3,26 @@ import json
 import pytest
 
 from ovarian_desktop.record import (
-    access,
-    backups,
-    erasure,
-    histology,
     keys,
-    local_models,
-    search,
-    transfer,
-    users,
 )
 from ovarian_desktop.record.access import NotRecognised
-from ovarian_desktop.record.clinic import Role
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_exists, record_folder
+from ovarian_desktop.record.values import Role, User
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, SONOGRAPHER, save, sonographer
 
 
 def opens(name, password):
     try:
-        access.sign_in(name, password).close()
+        Clinic.sign_in(name, password).close()
     except NotRecognised:
         return False
     return True
 
 
 def test_the_real_password_hash_is_costly_and_works():
-    access.create(*ADMIN)[0].close()
+    Clinic.create(*ADMIN)[0].close()
     slots = keys.read(record_folder())
     assert all(slot.memory >= 256 << 20 and slot.passes >= 3 for slot in slots)
 
@@ -42,46 +35,46 @@ def test_only_the_right_name_and_password_open_the_record(clinic):
 
 
 def test_an_accented_password_opens_however_it_is_composed(clinic):
-    users.add(clinic, "second", "mot de passe \u00e9", Role.SONOGRAPHER)
+    clinic.users.add("second", "mot de passe \u00e9", Role.SONOGRAPHER)
     assert opens("second", "mot de passe e\u0301")
 
 
 @pytest.mark.parametrize("credentials", [("admin", "short"), (" ", ADMIN[1]), ("a\nb", ADMIN[1])])
 def test_a_refused_first_account_leaves_nothing(cheap_passwords, home, credentials):
     with pytest.raises(Refusal, match="needs"):
-        access.create(*credentials)
+        Clinic.create(*credentials)
     assert not record_exists()
     assert not list(home.iterdir())
 
 
 def test_a_second_record_is_refused(clinic):
     with pytest.raises(Refusal, match="already has"):
-        access.create("other", "other password")
+        Clinic.create("other", "other password")
 
 
 def test_the_recovery_code_as_a_person_copies_it_sets_a_new_password(cheap_passwords):
-    clinic, code = access.create(*ADMIN)
+    clinic, code = Clinic.create(*ADMIN)
     with clinic:
         save(clinic)
     assert not opens("", code)
     with pytest.raises(NotRecognised):
-        access.recover(keys.new_recovery_code(), "admin", "new password")
+        Clinic.recover(keys.new_recovery_code(), "admin", "new password")
     copied = code.lower().replace("-", " ").replace("0", "o").replace("1", "l")
-    with access.recover(copied, "admin", "new password") as recovered:
+    with Clinic.recover(copied, "admin", "new password") as recovered:
         assert recovered.is_administrator
-        assert len(search.search(recovered)) == 1
-        newer = users.replace_recovery_code(recovered)
+        assert len(recovered.search.find()) == 1
+        newer = recovered.users.replace_recovery_code()
     assert opens("admin", "new password")
     assert not opens(*ADMIN)
     with pytest.raises(NotRecognised):
-        access.recover(code, "admin", "third password")
-    access.recover(newer, "successor", "third password").close()
+        Clinic.recover(code, "admin", "third password")
+    Clinic.recover(newer, "successor", "third password").close()
 
 
 def test_changing_a_password_needs_the_current_one(clinic):
     with pytest.raises(Refusal, match="current password"):
-        users.change_password(clinic, "not the password", "new password")
-    users.change_password(clinic, ADMIN[1], "new password")
+        clinic.users.change_password("not the password", "new password")
+    clinic.users.change_password(ADMIN[1], "new password")
     assert (opens(*ADMIN), opens("admin", "new password")) == (False, True)
 
 
@@ -105,14 +98,14 @@ def test_one_password_works_after_a_crash_in_a_change(
 
     monkeypatch.setattr(keys, "write", crashing)
     with pytest.raises(Crash):
-        users.change_password(clinic, ADMIN[1], "new password")
+        clinic.users.change_password(ADMIN[1], "new password")
     assert (opens(*ADMIN), opens("admin", "new password")) == (old_works, not old_works)
     assert len(keys.read(record_folder())) == 2  # the sign-in has tidied up
 
 
 def test_a_password_set_again_still_works_with_the_key_files_from_before(clinic):
     before = keys.read(record_folder())
-    users.reset_password(clinic, *ADMIN)
+    clinic.users.reset_password(*ADMIN)
     keys.write(record_folder(), before)
     assert opens(*ADMIN)
 
@@ -123,7 +116,7 @@ def test_an_old_or_edited_key_file_lets_nobody_in(clinic):
     old = path.read_text(encoding="utf-8")
     path.write_text(old.replace('"sonographer"', '"admin"'), encoding="utf-8")
     assert not opens("admin", SONOGRAPHER[1])
-    users.remove(clinic, "sonographer")
+    clinic.users.remove("sonographer")
     path.write_text(old, encoding="utf-8")
     assert not opens(*SONOGRAPHER)
 
@@ -137,26 +130,26 @@ def test_a_damaged_key_file_is_mended_from_its_spare(clinic, damage):
 
 
 ADMINISTRATORS_WORK = {
-    "list users": lambda c, path: users.listed(c),
-    "add user": lambda c, path: users.add(c, "third", "third password", Role.ADMINISTRATOR),
-    "promote": lambda c, path: users.set_role(c, "sonographer", Role.ADMINISTRATOR),
-    "remove": lambda c, path: users.remove(c, "admin"),
-    "reset": lambda c, path: users.reset_password(c, "admin", "taken over"),
-    "recovery code": lambda c, path: users.replace_recovery_code(c),
-    "audit": lambda c, path: c.audit_trail(),
-    "train": lambda c, path: histology.training_cases(c),
-    "add model": lambda c, path: local_models.add(
-        c, name="m", kind="risk", file=b"", notes={}, trained_on=[]
+    "list users": lambda c, path: c.users.listed(),
+    "add user": lambda c, path: c.users.add("third", "third password", Role.ADMINISTRATOR),
+    "promote": lambda c, path: c.users.set_role("sonographer", Role.ADMINISTRATOR),
+    "remove": lambda c, path: c.users.remove("admin"),
+    "reset": lambda c, path: c.users.reset_password("admin", "taken over"),
+    "recovery code": lambda c, path: c.users.replace_recovery_code(),
+    "audit": lambda c, path: c.audit.trail(),
+    "train": lambda c, path: c.outcomes.training_cases(),
+    "add model": lambda c, path: c.models.add(
+        name="m", kind="risk", file=b"", notes={}, trained_on=[]
     ),
-    "activate": lambda c, path: local_models.activate(c, 1),
-    "deactivate": lambda c, path: local_models.deactivate(c, "risk"),
-    "roll back": lambda c, path: local_models.roll_back(c, "risk"),
-    "export model": lambda c, path: local_models.export(c, 1, path),
-    "delete model": lambda c, path: local_models.delete(c, 1),
-    "export cases": lambda c, path: list(transfer.everything(c)),
-    "erase": lambda c, path: erasure.erase(c, 1, with_models=False),
-    "back up": lambda c, path: backups.back_up(c, path),
-    "backup folder": lambda c, path: backups.move_to(c, path),
+    "activate": lambda c, path: c.models.activate(1),
+    "deactivate": lambda c, path: c.models.deactivate("risk"),
+    "roll back": lambda c, path: c.models.roll_back("risk"),
+    "export model": lambda c, path: c.models.export(1, path),
+    "delete model": lambda c, path: c.models.delete(1),
+    "export cases": lambda c, path: list(c.transfer.everything()),
+    "erase": lambda c, path: c.erasure.erase(1, with_models=False),
+    "back up": lambda c, path: c.backups.back_up(path),
+    "backup folder": lambda c, path: c.backups.move_to(path),
 }
 
 
@@ -171,34 +164,34 @@ def test_a_sonographer_is_refused_an_administrators_work(clinic, tmp_path, work)
 def test_a_change_of_role_or_a_removal_reaches_whoever_is_signed_in(clinic):
     with sonographer(clinic) as user:
         save(user)
-        users.set_role(clinic, "Sonographer", Role.ADMINISTRATOR)
+        clinic.users.set_role("Sonographer", Role.ADMINISTRATOR)
         assert user.is_administrator
-        users.remove(clinic, "sonographer")
+        clinic.users.remove("sonographer")
         with pytest.raises(Refusal, match="has been removed"):
-            search.search(user)
+            user.search.find()
 
 
 def test_the_last_administrator_stays(clinic):
     with pytest.raises(Refusal, match="at least one administrator"):
-        users.set_role(clinic, "admin", Role.SONOGRAPHER)
+        clinic.users.set_role("admin", Role.SONOGRAPHER)
     with pytest.raises(Refusal, match="your own account"):
-        users.remove(clinic, "admin")
+        clinic.users.remove("admin")
     with pytest.raises(Refusal, match="already a user"):
-        users.add(clinic, "Admin", "other password", Role.SONOGRAPHER)
-    assert users.listed(clinic) == [users.User("admin", Role.ADMINISTRATOR)]
+        clinic.users.add("Admin", "other password", Role.SONOGRAPHER)
+    assert clinic.users.listed() == [User("admin", Role.ADMINISTRATOR)]
 
 
 def test_nothing_can_be_read_after_signing_out(clinic):
     clinic.close()
     with pytest.raises(Refusal, match="no longer signed in"):
-        search.search(clinic)
+        clinic.search.find()
 
 
 def test_failed_sign_ins_are_audited_without_what_was_typed(clinic):
     opens("admin", "wrong password")
     opens("a password in the name box", "")
     opens(*ADMIN)
-    assert [(entry.user, entry.action) for entry in clinic.audit_trail(limit=3)] == [
+    assert [(entry.user, entry.action) for entry in clinic.audit.trail(limit=3)] == [
         ("admin", "signed in"),
         ("(unknown name)", "sign-in failed"),
         ("admin", "sign-in failed"),

@@ -6,13 +6,18 @@ from pathlib import Path
 import pytest
 
 from ovarian_desktop.progress import Cancelled
-from ovarian_desktop.record import access, backups, schema, search, users
+from ovarian_desktop.record import backups, schema
 from ovarian_desktop.record.access import NotRecognised
-from ovarian_desktop.record.backups import Backup
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.faults import NewerFormat
-from ovarian_desktop.record.folders import record_exists, record_folder, replaced_records
-from ovarian_desktop.record.restoring import restore
+from ovarian_desktop.record.folders import (
+    default_backup_folder,
+    record_exists,
+    record_folder,
+    replaced_records,
+)
 from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.values import Backup
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 from tests.record.examples import ADMIN, SONOGRAPHER, files, save, sonographer
@@ -24,7 +29,7 @@ def backup(clinic, tmp_path):
     sonographer(clinic).close()
     save(clinic, "EX-1")
     save_settings(Settings(clinic_name="Example clinic"))
-    backups.back_up(clinic, tmp_path / "stick.ovbackup")
+    clinic.backups.back_up(tmp_path / "stick.ovbackup")
     save(clinic, "EX-2")
     return tmp_path / "stick.ovbackup"
 
@@ -35,39 +40,39 @@ def new_machine(tmp_path, monkeypatch):
 
 
 def patients(credentials=ADMIN):
-    with access.sign_in(*credentials) as clinic:
-        return sorted(each.patient_id for each in search.search(clinic))
+    with Clinic.sign_in(*credentials) as clinic:
+        return sorted(each.patient_id for each in clinic.search.find())
 
 
 @pytest.mark.parametrize("credentials", [ADMIN, SONOGRAPHER])
 def test_a_password_restores_on_a_new_machine(backup, new_machine, credentials):
     new_machine()
     with pytest.raises(NotRecognised):
-        restore(backup, credentials[0], "wrong password")
+        Clinic.restore(backup, credentials[0], "wrong password")
     assert not record_exists()
-    assert restore(backup, *credentials) is False
+    assert Clinic.restore(backup, *credentials) is False
     assert patients(credentials) == ["EX-1"]
     assert load_settings().clinic_name == "Example clinic"
 
 
 def test_the_recovery_code_restores_on_a_new_machine(clinic, tmp_path, new_machine):
-    code = users.replace_recovery_code(clinic)
+    code = clinic.users.replace_recovery_code()
     save(clinic)
-    backups.back_up_if_due(clinic)
-    (latest,) = backups.automatic(clinic)
+    clinic.backups.back_up_if_due()
+    (latest,) = clinic.backups.automatic()
     new_machine()
-    assert restore(latest.path, "successor", code) is True
-    access.recover(code, "successor", "new password").close()
+    assert Clinic.restore(latest.path, "successor", code) is True
+    Clinic.recover(code, "successor", "new password").close()
     assert patients(("successor", "new password")) == ["EX-1"]
 
 
 def test_only_an_administrator_alone_replaces_a_sound_record_and_it_is_kept(clinic, backup):
     with pytest.raises(Refusal, match="Only an administrator"):
-        restore(backup, *SONOGRAPHER)
+        Clinic.restore(backup, *SONOGRAPHER)
     with pytest.raises(Refusal, match="another running copy"):
-        restore(backup, *ADMIN)
+        Clinic.restore(backup, *ADMIN)
     assert patients() == ["EX-1", "EX-2"]
-    restore(backup, *ADMIN, signed_in=clinic)
+    Clinic.restore(backup, *ADMIN, signed_in=clinic)
     assert patients() == ["EX-1"]
     (replaced,) = replaced_records()
     record_folder().rename(replaced.with_name("restored"))
@@ -83,22 +88,22 @@ def test_the_record_is_put_back_if_the_backup_cannot_take_its_place(clinic, back
 
     monkeypatch.setattr("ovarian_desktop.record.restoring.rename", held_open)
     with pytest.raises(Refusal, match="Nothing was changed"):
-        restore(backup, *ADMIN, signed_in=clinic)
+        Clinic.restore(backup, *ADMIN, signed_in=clinic)
     assert patients() == ["EX-1", "EX-2"]
 
 
 def test_another_clinics_backup_does_not_replace_this_record(backup, new_machine):
     new_machine()
-    access.create("other", "other password")[0].close()
+    Clinic.create("other", "other password")[0].close()
     with pytest.raises(Refusal, match="already has a clinic record"):
-        restore(backup, *ADMIN)
+        Clinic.restore(backup, *ADMIN)
     assert patients(("other", "other password")) == []
 
 
 def test_a_damaged_record_is_replaced_by_whoever_opens_a_backup(clinic, backup):
     clinic.close()
-    clinic.database.path.write_bytes(b"damaged" * 1000)
-    restore(backup, *SONOGRAPHER)
+    clinic._account.database.path.write_bytes(b"damaged" * 1000)
+    Clinic.restore(backup, *SONOGRAPHER)
     assert patients() == ["EX-1"]
 
 
@@ -110,7 +115,7 @@ def test_damage_anywhere_in_a_backup_is_refused_or_harmless(backup, new_machine,
     for content in (b"", whole[:-30], *flipped):
         backup.write_bytes(content)
         try:
-            restore(backup, *ADMIN)
+            Clinic.restore(backup, *ADMIN)
         except Refusal:
             refused += 1
             assert not record_exists() or patients() == ["EX-1"]
@@ -126,45 +131,45 @@ def test_a_cancelled_backup_leaves_the_earlier_file(clinic, backup, home):
 
     before = backup.read_bytes()
     with pytest.raises(Cancelled):
-        backups.back_up(clinic, backup, cancel)
+        clinic.backups.back_up(backup, cancel)
     assert backup.read_bytes() == before
     assert not [*home.glob("staging*"), *backup.parent.glob("*.partial")]
 
 
 def test_a_backup_cannot_overwrite_the_record(clinic):
     with pytest.raises(Refusal, match="Choose another folder"):
-        backups.back_up(clinic, clinic.database.path)
+        clinic.backups.back_up(clinic._account.database.path)
 
 
 def test_automatic_backups_wait_for_a_change_and_a_while_and_rotate(clinic, monkeypatch):
-    backups.back_up_if_due(clinic)
-    first = backups.automatic(clinic)
+    clinic.backups.back_up_if_due()
+    first = clinic.backups.automatic()
     foreign = first[0].path.with_name("clinic-00000000-auto-20200101T000000.0Z.ovbackup")
     foreign.touch()
     save(clinic)
-    backups.back_up_if_due(clinic)
-    assert backups.automatic(clinic) == first
+    clinic.backups.back_up_if_due()
+    assert clinic.backups.automatic() == first
     monkeypatch.setattr(backups, "INTERVAL", timedelta(0))
     monkeypatch.setattr(backups, "kept", lambda latest_first: {latest_first[0]})
-    backups.back_up_if_due(clinic)
-    (second,) = backups.automatic(clinic)
+    clinic.backups.back_up_if_due()
+    (second,) = clinic.backups.automatic()
     assert second > first[0]
-    access.sign_in(*ADMIN).close()
-    backups.back_up_if_due(clinic)
-    assert backups.automatic(clinic) == [second]
+    Clinic.sign_in(*ADMIN).close()
+    clinic.backups.back_up_if_due()
+    assert clinic.backups.automatic() == [second]
     assert foreign.exists()
 
 
 def test_what_a_killed_backup_left_is_cleared_by_a_later_one(clinic, home):
-    backups.default_folder().mkdir()
-    with atomic_write(backups.default_folder() / "killed") as file:
+    default_backup_folder().mkdir()
+    with atomic_write(default_backup_folder() / "killed") as file:
         half_written = Path(file.name)
     (staging := home / "staging-0").mkdir()
     not_ours = half_written.with_name("download.partial")
     for path in (half_written, staging, not_ours):
         path.touch()
         os.utime(path, (0, 0))
-    backups.back_up_if_due(clinic)
+    clinic.backups.back_up_if_due()
     assert [path.exists() for path in (half_written, staging, not_ours)] == [False, False, True]
 
 
@@ -192,12 +197,12 @@ def test_a_year_of_hourly_backups_thins_to_hours_days_and_months():
 
 def test_with_the_backup_drive_away_the_backup_stays_on_this_disk(clinic, tmp_path):
     (tmp_path / "drive").mkdir()
-    backups.move_to(clinic, tmp_path / "drive" / "backups")
-    assert backups.automatic(clinic)[0].path.parent == tmp_path / "drive" / "backups"
+    clinic.backups.move_to(tmp_path / "drive" / "backups")
+    assert clinic.backups.automatic()[0].path.parent == tmp_path / "drive" / "backups"
     (tmp_path / "drive").rename(tmp_path / "unplugged")
     with pytest.raises(Refusal, match="drive"):
-        backups.back_up_if_due(clinic)
-    assert len(list(backups.default_folder().iterdir())) == 1
+        clinic.backups.back_up_if_due()
+    assert len(list(default_backup_folder().iterdir())) == 1
 
 
 NEXT_STEP = "ALTER TABLE cases ADD COLUMN ward TEXT;\nUPDATE cases SET ward = 'A'"
@@ -208,11 +213,11 @@ def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_
     clinic.close()
     with monkeypatch.context() as later_program:
         later_program.setattr(schema, "STEPS", (*schema.STEPS, NEXT_STEP))
-        with access.sign_in(*ADMIN) as upgraded, upgraded.reading() as db:
+        with Clinic.sign_in(*ADMIN) as upgraded, upgraded._account.reading() as db:
             assert db.execute("SELECT ward FROM cases").fetchall() == [("A",)]
-    (before,) = backups.default_folder().iterdir()
+    (before,) = default_backup_folder().iterdir()
     new_machine()
-    restore(before, *ADMIN)
+    Clinic.restore(before, *ADMIN)
     assert patients() == ["EX-1"]
 
 
@@ -221,7 +226,7 @@ def test_an_upgrade_that_fails_half_way_changes_nothing(clinic, monkeypatch):
     with monkeypatch.context() as later_program:
         later_program.setattr(schema, "STEPS", (*schema.STEPS, "DELETE FROM cases;\nnonsense"))
         with pytest.raises(Exception, match="nonsense"):
-            access.sign_in(*ADMIN)
+            Clinic.sign_in(*ADMIN)
     assert patients() == ["EX-1"]
 
 
@@ -229,13 +234,13 @@ def test_a_newer_record_or_backup_is_refused_untouched(clinic, monkeypatch, tmp_
     clinic.close()
     with monkeypatch.context() as later_program:
         later_program.setattr(schema, "STEPS", (*schema.STEPS, NEXT_STEP))
-        with access.sign_in(*ADMIN) as upgraded:
-            backups.back_up(upgraded, tmp_path / "newer.ovbackup")
+        with Clinic.sign_in(*ADMIN) as upgraded:
+            upgraded.backups.back_up(tmp_path / "newer.ovbackup")
     before = files(tmp_path)
     with pytest.raises(NewerFormat):
-        access.sign_in(*ADMIN)
+        Clinic.sign_in(*ADMIN)
     assert files(tmp_path) == before
     new_machine()
     with pytest.raises(NewerFormat, match=r"newer\.ovbackup"):
-        restore(tmp_path / "newer.ovbackup", *ADMIN)
+        Clinic.restore(tmp_path / "newer.ovbackup", *ADMIN)
     assert not record_exists()

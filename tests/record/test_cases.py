@@ -4,45 +4,45 @@ from hypothesis import strategies as st
 
 from ovarian_desktop import __version__
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.record import access, cases, drafts, histology, search
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.search import Waiting
+from ovarian_desktop.record import search
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.values import NOT_OPERATED, Histology, Waiting
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, exam, issued, save, sonographer
 
 
 def found(clinic, *args, **kwargs):
-    return [each.patient_id for each in search.search(clinic, *args, **kwargs)]
+    return [each.patient_id for each in clinic.search.find(*args, **kwargs)]
 
 
 def test_an_amendment_adds_a_version_and_leaves_the_first_as_issued(clinic):
-    first = cases.save(clinic, exam(), issued(0.1, "model A"))
+    first = clinic.cases.save(exam(), issued(0.1, "model A"))
     with sonographer(clinic) as user:
-        cases.save(user, exam(ca125=">5000"), issued(0.8, "model B"), amends=first, reason="Late")
-    new, old = cases.versions(clinic, first.case)
+        user.cases.save(exam(ca125=">5000"), issued(0.8, "model B"), amends=first, reason="Late")
+    new, old = clinic.cases.versions(first.case)
     assert (old.exam, old.issued, old.saved_by) == (exam(), issued(0.1, "model A"), "admin")
     assert (new.of.number, new.reason, new.saved_by) == (2, "Late", "sonographer")
     assert (new.exam.patient["ca125"], new.program) == (">5000", __version__)
-    assert [each.top_line for each in search.search(clinic)] == ["risk 0.8"]
+    assert [each.top_line for each in clinic.search.find()] == ["risk 0.8"]
     assert found(clinic, model="model A") == found(clinic, model="model B") == ["EX-1"]
     assert found(clinic, model="model C") == []
-    assert search.models_used(clinic) == {"model A": 1, "model B": 1}
+    assert clinic.search.models_used() == {"model A": 1, "model B": 1}
 
 
 def test_a_second_copy_cannot_overwrite_an_amendment_it_has_not_seen(clinic):
     first = save(clinic)
-    with access.sign_in(*ADMIN) as other:
-        cases.save(other, exam(age="45"), issued(), amends=first)
+    with Clinic.sign_in(*ADMIN) as other:
+        other.cases.save(exam(age="45"), issued(), amends=first)
     with pytest.raises(Refusal, match="amended this case since"):
-        cases.save(clinic, exam(age="46"), issued(), amends=first)
-    assert cases.versions(clinic, first.case)[0].exam.patient["age"] == "45"
+        clinic.cases.save(exam(age="46"), issued(), amends=first)
+    assert clinic.cases.versions(first.case)[0].exam.patient["age"] == "45"
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(name=st.text(), query=st.text())
 def test_any_text_comes_back_as_typed_and_any_search_runs(clinic, name, query):
     saved = save(clinic, patient_name=name)
-    assert cases.versions(clinic, saved.case)[0].exam.patient["patient_name"] == name
+    assert clinic.cases.versions(saved.case)[0].exam.patient["patient_name"] == name
     assert found(clinic, f"{query} no-such-word") == []
 
 
@@ -64,7 +64,7 @@ def test_pages_of_results_hold_each_case_once(clinic, monkeypatch):
     monkeypatch.setattr(search, "PAGE", 2)
     for number in range(3):
         save(clinic, f"EX-{number}")
-    first = search.search(clinic)
+    first = clinic.search.find()
     assert [each.patient_id for each in first] == ["EX-2", "EX-1"]
     assert found(clinic, after=first[-1]) == ["EX-0"]
 
@@ -73,7 +73,7 @@ def test_the_patient_whose_whole_id_is_searched_for_comes_first_and_once(clinic,
     monkeypatch.setattr(search, "PAGE", 2)
     for patient_id in ("EX-7", "EX-70", "EX-71", "EX-72"):
         save(clinic, patient_id)
-    first = search.search(clinic, "ex-7")
+    first = clinic.search.find("ex-7")
     assert [each.patient_id for each in first] == ["EX-7", "EX-72", "EX-71"]
     assert found(clinic, "ex-7", after=first[-1]) == ["EX-70"]
 
@@ -82,84 +82,84 @@ def test_earlier_scans_are_those_of_the_same_id(clinic):
     save(clinic, "EX-1", exam_date="2025-06-01")
     save(clinic, " ex-1")
     save(clinic, "EX-11")
-    assert [each.exam_date for each in search.scans_of(clinic, "Ex-1")] == [
+    assert [each.exam_date for each in clinic.search.scans_of("Ex-1")] == [
         "2026-03-02",
         "2025-06-01",
     ]
 
 
 def test_the_worklists_empty_as_results_come_back(clinic):
-    both = cases.save(clinic, exam("EX-1", ("left", "right")), issued(lesions=2))
+    both = clinic.cases.save(exam("EX-1", ("left", "right")), issued(lesions=2))
     other = save(clinic, "EX-2")
-    cases.save(clinic, Exam({"patient_id": "EX-3"}, ({"finding": "none"},)), issued())
+    clinic.cases.save(Exam({"patient_id": "EX-3"}, ({"finding": "none"},)), issued())
     assert found(clinic, waiting=Waiting.CA125) == ["EX-2", "EX-1"]
-    histology.expect_no_ca125(clinic, other.case)
-    both = cases.save(clinic, exam("EX-1", ("left", "right"), ca125="9"), issued(), amends=both)
+    clinic.outcomes.expect_no_ca125(other.case)
+    both = clinic.cases.save(exam("EX-1", ("left", "right"), ca125="9"), issued(), amends=both)
     assert found(clinic, waiting=Waiting.CA125) == []
-    histology.record(clinic, other, {0: Histology(cases.NOT_OPERATED)})
-    histology.record(clinic, both, {1: Histology("borderline", "serous")})
+    clinic.outcomes.enter(other, {0: Histology(NOT_OPERATED)})
+    clinic.outcomes.enter(both, {1: Histology("borderline", "serous")})
     assert found(clinic, waiting=Waiting.HISTOLOGY) == ["EX-1"]
-    histology.record(clinic, both, {0: Histology("benign")})
+    clinic.outcomes.enter(both, {0: Histology("benign")})
     assert found(clinic, waiting=Waiting.HISTOLOGY) == []
-    rows = histology.training_cases(clinic)
+    rows = clinic.outcomes.training_cases()
     assert [(row.values["side"], row.malignant) for row in rows] == [
         ("left", False),
         ("right", True),
     ]
-    histology.record(clinic, both, {0: None})
+    clinic.outcomes.enter(both, {0: None})
     assert found(clinic, waiting=Waiting.HISTOLOGY) == ["EX-1"]
 
 
 def test_hindsight_reaches_training_but_not_the_results_as_issued(clinic):
-    blind = cases.save(clinic, exam(), issued(0.02))
-    histology.record(clinic, blind, {0: Histology("malignant")})
-    later = cases.save(clinic, exam(age="54"), issued(0.9), amends=blind)
-    histology.record(clinic, later, {0: Histology("invasive")})
-    (lesion,) = histology.as_issued(clinic)
+    blind = clinic.cases.save(exam(), issued(0.02))
+    clinic.outcomes.enter(blind, {0: Histology("malignant")})
+    later = clinic.cases.save(exam(age="54"), issued(0.9), amends=blind)
+    clinic.outcomes.enter(later, {0: Histology("invasive")})
+    (lesion,) = clinic.outcomes.as_issued()
     assert (lesion.issued, lesion.outcome) == (issued(0.02), "invasive")
-    assert histology.training_cases(clinic)[0].values["age"] == 54
+    assert clinic.outcomes.training_cases()[0].values["age"] == 54
 
 
 @pytest.mark.parametrize("sides", [("right",), ("right", "left"), ("left",)])
 def test_an_amendment_cannot_move_histology_to_another_lesion(clinic, sides):
     saved = save(clinic, sides=("left", "right"))
-    histology.record(clinic, saved, {0: Histology("invasive")})
+    clinic.outcomes.enter(saved, {0: Histology("invasive")})
     with pytest.raises(Refusal, match="Clear the histology first"):
-        cases.save(clinic, exam(sides=sides), issued(), amends=saved)
+        clinic.cases.save(exam(sides=sides), issued(), amends=saved)
 
 
 def test_a_lesion_with_histology_cannot_be_amended_into_a_normal_ovary(clinic):
-    histology.record(clinic, saved := save(clinic), {0: Histology("invasive")})
+    clinic.outcomes.enter(saved := save(clinic), {0: Histology("invasive")})
     normal = Exam(exam().patient, ({"side": "left", "finding": "none"},))
     with pytest.raises(Refusal, match="Clear the histology first"):
-        cases.save(clinic, normal, issued(), amends=saved)
+        clinic.cases.save(normal, issued(), amends=saved)
 
 
 @pytest.mark.parametrize("entry", [{1: Histology("benign")}, {0: Histology("probably fine")}])
 def test_histology_needs_a_lesion_and_a_known_outcome(clinic, entry):
     with pytest.raises(Refusal):
-        histology.record(clinic, save(clinic), entry)
-    assert histology.of_case(clinic, 1) == {}
+        clinic.outcomes.enter(save(clinic), entry)
+    assert clinic.outcomes.of_case(1) == {}
 
 
 def test_a_simulated_case_stays_marked_through_amendments(clinic):
-    saved = cases.save(clinic, exam(), issued(), amends=save(clinic, simulated="yes"))
-    histology.record(clinic, saved, {0: Histology("benign")})
-    assert search.search(clinic)[0].simulated
-    assert histology.training_cases(clinic)[0].values["simulated"]
+    saved = clinic.cases.save(exam(), issued(), amends=save(clinic, simulated="yes"))
+    clinic.outcomes.enter(saved, {0: Histology("benign")})
+    assert clinic.search.find()[0].simulated
+    assert clinic.outcomes.training_cases()[0].values["simulated"]
 
 
 def test_a_draft_is_its_users_own_and_goes_with_the_save(clinic):
-    drafts.keep(clinic, "window 1", exam(age="4"), None)
-    drafts.keep(clinic, "window 1", exam(), None)
+    clinic.drafts.keep("window 1", exam(age="4"), None)
+    clinic.drafts.keep("window 1", exam(), None)
     saved = save(clinic, "EX-2")
-    drafts.keep(clinic, "window 2", exam("EX-2"), saved)
+    clinic.drafts.keep("window 2", exam("EX-2"), saved)
     with sonographer(clinic) as user:
-        assert drafts.unfinished(user) == []
-    assert [(each.exam, each.amends) for each in drafts.unfinished(clinic)] == [
+        assert user.drafts.unfinished() == []
+    assert [(each.exam, each.amends) for each in clinic.drafts.unfinished()] == [
         (exam("EX-2"), saved),
         (exam(), None),
     ]
-    cases.save(clinic, exam(), issued(), draft="window 1")
-    drafts.discard(clinic, "window 2")
-    assert drafts.unfinished(clinic) == []
+    clinic.cases.save(exam(), issued(), draft="window 1")
+    clinic.drafts.discard("window 2")
+    assert clinic.drafts.unfinished() == []

@@ -4,12 +4,13 @@ import zipfile
 
 import pytest
 
-from ovarian_desktop.record import backups, cases, drafts, erasure, histology, local_models, search
-from ovarian_desktop.record.histology import Histology
+from ovarian_desktop.record import cases
+from ovarian_desktop.record.folders import default_backup_folder
+from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from tests.made_up import answers
 from tests.record.examples import exam, files, issued, save
-from tests.record.test_case_files import bring
+from tests.reports.test_case_files import bring
 
 HER = {"patient_id": "EX-QUOKKA", "patient_name": "Wombat Example"}
 WORDS = (b"quokka", b"wombat", b"numbat")
@@ -20,18 +21,18 @@ def fill(clinic):
     for number in range(30):
         save(clinic, f"EX-{number}")
     first = save(clinic, **HER)
-    second = cases.save(clinic, exam(**HER, age="45"), issued(), amends=first, reason="numbat")
-    histology.record(clinic, second, {0: Histology("invasive", "numbat " * 2000)})
+    second = clinic.cases.save(exam(**HER, age="45"), issued(), amends=first, reason="numbat")
+    clinic.outcomes.enter(second, {0: Histology("invasive", "numbat " * 2000)})
     save(clinic, **HER, exam_date="2026-09-01")
-    drafts.keep(clinic, "window", exam(**HER), None)
-    backups.back_up_if_due(clinic)
+    clinic.drafts.keep("window", exam(**HER), None)
+    clinic.backups.back_up_if_due()
     return first.case
 
 
 def test_no_patient_text_is_on_disk_in_clear(clinic, home, tmp_path):
     fill(clinic)
-    local_models.add(clinic, name="m", kind="risk", file=b"quokka", notes={}, trained_on=[])
-    backups.back_up(clinic, tmp_path / "by hand.ovbackup")
+    clinic.models.add(name="m", kind="risk", file=b"quokka", notes={}, trained_on=[])
+    clinic.backups.back_up(tmp_path / "by hand.ovbackup")
     on_disk = files(tmp_path)
     assert any(path.name.endswith("-wal") and content for path, content in on_disk.items())
     clinic.close()
@@ -52,29 +53,29 @@ def decrypted(content, key):
 
 def readable_with_the_key(clinic):
     """Which of her words the holder of the key could find in the record and the backups."""
-    with clinic.database.connection() as db:
+    with clinic._account.database.connection() as db:
         db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-    contents = [clinic.database.path.read_bytes()]
-    for path in backups.default_folder().iterdir():
+    contents = [clinic._account.database.path.read_bytes()]
+    for path in default_backup_folder().iterdir():
         with zipfile.ZipFile(path) as archive:
             contents.append(archive.read("clinic.db"))
-    clear = decrypted(b"".join(contents), clinic.database.key)
+    clear = decrypted(b"".join(contents), clinic._account.database.key)
     return {word for word in WORDS if word in clear}
 
 
 def test_an_erased_patient_is_gone_from_free_pages_the_log_and_the_backups(clinic):
     case = fill(clinic)
     assert readable_with_the_key(clinic) == set(WORDS)
-    assert erasure.erase(clinic, case, with_models=False).cases == [case, case + 1]
-    assert clinic.database.path.with_name("clinic.db-wal").stat().st_size == 0
-    backups.back_up_if_due(clinic)
+    assert clinic.erasure.erase(case, with_models=False).cases == [case, case + 1]
+    assert clinic._account.database.path.with_name("clinic.db-wal").stat().st_size == 0
+    clinic.backups.back_up_if_due()
     assert readable_with_the_key(clinic) == set()
-    assert len(backups.automatic(clinic)) == 1
-    assert len(search.search(clinic)) == 30
-    assert clinic.audit_trail("erased")[0].detail == f"cases {case}, {case + 1}"
+    assert len(clinic.backups.automatic()) == 1
+    assert len(clinic.search.find()) == 30
+    assert clinic.audit.trail("erased")[0].detail == f"cases {case}, {case + 1}"
     assert save(clinic).case == case + 2
     with pytest.raises(Refusal, match="has been erased"):
-        cases.versions(clinic, case)
+        clinic.cases.versions(case)
 
 
 @pytest.mark.parametrize("with_models", [False, True])
@@ -82,29 +83,29 @@ def test_erasing_names_the_models_and_copies_that_hold_her(clinic, tmp_path, wit
     case = save(clinic, **HER).case
     for name, patient in (("with her", "ex-quokka"), ("without her", "EX-2")):
         rows = exam(patient).findings()
-        local_models.add(clinic, name=name, kind="risk", file=b"", notes={}, trained_on=rows)
-    local_models.activate(clinic, 1)
-    backups.back_up(clinic, tmp_path / "stick.ovbackup")
-    foreseen = erasure.traces(clinic, case)
-    assert erasure.erase(clinic, case, with_models=with_models) == foreseen
+        clinic.models.add(name=name, kind="risk", file=b"", notes={}, trained_on=rows)
+    clinic.models.activate(1)
+    clinic.backups.back_up(tmp_path / "stick.ovbackup")
+    foreseen = clinic.erasure.traces(case)
+    assert clinic.erasure.erase(case, with_models=with_models) == foreseen
     assert [model.name for model in foreseen.models] == ["with her"]
     assert ["stick.ovbackup" in copy for copy in foreseen.copies] == [True]
-    left = {model.name: model.erased_patients for model in local_models.listed(clinic)}
+    left = {model.name: model.erased_patients for model in clinic.models.listed()}
     assert left == {"without her": 0} | ({} if with_models else {"with her": 1})
-    assert (local_models.active(clinic, "risk") is None) == with_models
+    assert (clinic.models.active("risk") is None) == with_models
 
 
 def test_her_id_leaves_an_imported_exam_that_was_wrongly_filed_under_it(clinic):
     bring(clinic, [answers(HER)])
-    cases.save(clinic, exam("EX-2"), issued(), amends=cases.CaseVersion(1, 1))
-    erasure.erase(clinic, save(clinic, **HER).case, with_models=False)
-    backups.back_up_if_due(clinic)
+    clinic.cases.save(exam("EX-2"), issued(), amends=cases.CaseVersion(1, 1))
+    clinic.erasure.erase(save(clinic, **HER).case, with_models=False)
+    clinic.backups.back_up_if_due()
     assert readable_with_the_key(clinic) == set()
 
 
 def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
-    misfiled = cases.save(clinic, exam("EX-2"), issued(), amends=save(clinic, **HER))
-    erasure.erase(clinic, save(clinic, **HER).case, with_models=False)
-    corrected, first = cases.versions(clinic, misfiled.case)
+    misfiled = clinic.cases.save(exam("EX-2"), issued(), amends=save(clinic, **HER))
+    clinic.erasure.erase(save(clinic, **HER).case, with_models=False)
+    corrected, first = clinic.cases.versions(misfiled.case)
     assert corrected.exam == exam("EX-2")
     assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}

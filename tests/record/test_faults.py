@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ovarian_desktop.record import access, backups, cases, database, search, transfer
+from ovarian_desktop.record import backups, database
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, files, save
@@ -28,12 +29,12 @@ def test_every_acknowledged_save_survives_a_kill(clinic):
 
 def test_a_full_database_refuses_the_save_and_keeps_the_rest(clinic):
     save(clinic)
-    with clinic.database.connection() as db:
+    with clinic._account.database.connection() as db:
         db.execute("PRAGMA max_page_count = 1")  # no more than it has, on this connection
     with pytest.raises(Refusal, match=r"is full\. Nothing was changed"):
         save(clinic, "EX-2", examiner="x" * 50_000)
     save(clinic, "EX-3")
-    assert [each.patient_id for each in search.search(clinic)] == ["EX-3", "EX-1"]
+    assert [each.patient_id for each in clinic.search.find()] == ["EX-3", "EX-1"]
 
 
 @posix_only
@@ -41,19 +42,19 @@ def test_a_disk_that_takes_no_more_keeps_the_record_and_the_backups(clinic):
     import resource
 
     save(clinic)
-    backups.back_up_if_due(clinic)
-    (earlier,) = backups.automatic(clinic)
+    clinic.backups.back_up_if_due()
+    (earlier,) = clinic.backups.automatic()
     before, limits = earlier.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (8192, limits[1]))
     try:
         with pytest.raises(Refusal, match="full"):
             save(clinic, "EX-2")
         with pytest.raises(Refusal, match="full"):
-            backups.back_up(clinic, earlier.path)
+            clinic.backups.back_up(earlier.path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert earlier.path.read_bytes() == before
-    assert [each.patient_id for each in search.search(clinic)] == ["EX-1"]
+    assert [each.patient_id for each in clinic.search.find()] == ["EX-1"]
 
 
 @contextmanager
@@ -80,61 +81,61 @@ def test_a_read_only_folder_says_so_and_loses_nothing(clinic, home, monkeypatch)
         monkeypatch.setenv("OVARIAN_HOME", name)
         before = files(Path(name))
         with read_only(Path(name)), pytest.raises(Refusal, match="read-only"):
-            access.sign_in(*ADMIN)
+            Clinic.sign_in(*ADMIN)
         assert files(Path(name)) == before
         monkeypatch.setenv("OVARIAN_HOME", f"{name}/new")
         with read_only(Path(name)), pytest.raises(Refusal, match="read-only"):
-            access.create(*ADMIN)
+            Clinic.create(*ADMIN)
 
 
 @pytest.mark.parametrize("keep", [0, 100, 20_000, None])
 def test_a_cut_or_missing_database_is_called_damaged_and_left_alone(clinic, home, keep):
     save(clinic)
     clinic.close()
-    path = clinic.database.path
+    path = clinic._account.database.path
     if keep is None:
         path.unlink()
     else:
         path.write_bytes(path.read_bytes()[:keep])
     before = files(home)
     with pytest.raises(Damaged, match="Restore"):
-        access.sign_in(*ADMIN)
+        Clinic.sign_in(*ADMIN)
     assert files(home) == before
 
 
 def test_a_damaged_page_is_never_read_as_data_nor_rotated_into_the_backups(clinic, monkeypatch):
-    backups.back_up_if_due(clinic)
-    sound = backups.automatic(clinic)
+    clinic.backups.back_up_if_due()
+    sound = clinic.backups.automatic()
     saved = save(clinic, examiner="x" * 50_000)
     clinic.close()
-    content = bytearray(clinic.database.path.read_bytes())
+    content = bytearray(clinic._account.database.path.read_bytes())
     content[-6000] ^= 1
-    clinic.database.path.write_bytes(content)
+    clinic._account.database.path.write_bytes(content)
     monkeypatch.setattr(backups, "INTERVAL", backups.timedelta(0))
-    with access.sign_in(*ADMIN) as again:
+    with Clinic.sign_in(*ADMIN) as again:
         with pytest.raises(Damaged):
-            cases.versions(again, saved.case)
+            again.cases.versions(saved.case)
         with pytest.raises(Damaged):
-            backups.back_up_if_due(again)
-        assert backups.automatic(again) == sound
+            again.backups.back_up_if_due()
+        assert again.backups.automatic() == sound
 
 
 def test_rubbish_in_the_lock_file_locks_nobody_out(clinic, home):
     clinic.close()
     (home / "in-use.lock").write_bytes(b"rubbish" * 100)
-    with access.sign_in(*ADMIN) as again:
+    with Clinic.sign_in(*ADMIN) as again:
         assert save(again).case == 1
 
 
 def test_two_copies_and_their_threads_save_side_by_side(clinic):
-    with access.sign_in(*ADMIN) as other, ThreadPoolExecutor(4) as pool:
+    with Clinic.sign_in(*ADMIN) as other, ThreadPoolExecutor(4) as pool:
         saved = list(pool.map(save, [clinic, other] * 10, map("EX-{}".format, range(20))))
-    assert len(set(saved)) == transfer.count(clinic) == 20
+    assert len(set(saved)) == clinic.cases.count() == 20
 
 
 def test_a_copy_that_holds_the_record_too_long_is_named(clinic, monkeypatch):
     monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.01)
-    with access.sign_in(*ADMIN) as other:
-        with clinic.writing(), pytest.raises(Refusal, match="another running copy"):
+    with Clinic.sign_in(*ADMIN) as other:
+        with clinic._account.writing(), pytest.raises(Refusal, match="another running copy"):
             save(other)
         assert save(other).case == 1

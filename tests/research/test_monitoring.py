@@ -3,22 +3,21 @@ from sklearn.metrics import roc_auc_score
 
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
-from ovarian_desktop.record import histology
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.saving import save_exam
+from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Table
+from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.reports.monitoring import export_report, monitoring_report
 from ovarian_desktop.scores.adnex import adnex
 from tests.made_up import CANCER, answers, assessed
 from tests.record.examples import sonographer
-from tests.record.test_case_files import bring
+from tests.reports.test_case_files import bring
 
 
 def operate(clinic, patient_id, outcome, *changes, day="2026-03-02", **more):
     identity = {"patient_id": patient_id, "exam_date": day}
     saved = save_exam(clinic, assessed(answers(identity, *changes, **more)))
-    histology.record(clinic, saved, {0: Histology(outcome)})
+    clinic.outcomes.enter(saved, {0: Histology(outcome)})
     return saved
 
 
@@ -106,4 +105,4 @@ def test_an_administrator_exports_the_report_which_names_nobody(clinic, tmp_path
     assert "did not refer" in page
     assert "QUOKKA" not in page
     assert "Wombat" not in page
-    assert len(clinic.audit_trail("report exported")) == 1
+    assert len(clinic.audit.trail("report exported")) == 1

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
-from ovarian_desktop.record.access import sign_in
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui.report.pages import as_pdf
 from tests.ui.user import opened, press, retype, seen
@@ -12,7 +12,7 @@ REFER = "Refer to a gynaecological oncology centre"
 
 
 def test_a_mornings_list(window, clinic, qtbot):
-    window.desk.admit(sign_in("admin", "admin password"))
+    window.desk.admit(Clinic.sign_in("admin", "admin password"))
     top_line = window.exam.results.top_line
 
     def save_and_report(*phrases, version=1):

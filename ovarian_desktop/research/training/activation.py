@@ -11,12 +11,9 @@ from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.findings import Findings, Needs
 from ovarian_desktop.models.file import save_model, to_bytes
 from ovarian_desktop.progress import Progress, silent
-from ovarian_desktop.record import local_models
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_program, record_exists
-from ovarian_desktop.record.histology import training_cases
-from ovarian_desktop.record.local_models import Kind, LocalModel
-from ovarian_desktop.record.models_in_use import active_model
+from ovarian_desktop.record.values import Event, LocalModel, ModelKind
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.candidate import Candidate, train
 from ovarian_desktop.research.training.cases import SAVED, Cases, Source, assemble
@@ -38,7 +35,7 @@ def gather(
     sources = [file] if file else []
     if saved_in:
         own = [*own_fields, *(file.own_fields if file else ())]
-        sources.insert(0, Source(SAVED, training_cases(saved_in, own), own_fields=own))
+        sources.insert(0, Source(SAVED, saved_in.outcomes.training_cases(own), own_fields=own))
     cases = assemble(sources, oncology_centre)
     if any(map(_adnex_lacks_only_the_centre, cases.findings)):
         raise Refusal(
@@ -60,7 +57,9 @@ def train_for_clinic(
     incumbent = _incumbent(clinic, _kind(recipe))
     candidate = train(cases, recipe, name=name, incumbent=incumbent, progress=progress)
     card = candidate.main.model.card
-    clinic.audit("model trained", f"{card.name}, version {card.version}. {candidate.main.summary}")
+    clinic.audit.add(
+        "model trained", f"{card.name}, version {card.version}. {candidate.main.summary}"
+    )
     return candidate
 
 
@@ -70,7 +69,7 @@ def activate(clinic: Clinic, candidate: Candidate) -> LocalModel:
     if candidate.reasons:
         raise Refusal(f"This model cannot be activated. {' '.join(candidate.reasons)}")
     kind, model = _kind(candidate.recipe), candidate.model
-    current = local_models.active(clinic, kind)
+    current = clinic.models.active(kind)
     if current and current.notes["version"] == model.card.version:
         raise Refusal(f"This model is already in use, as {current.name}.")
     if current and current.id != candidate.compared_with:
@@ -78,8 +77,7 @@ def activate(clinic: Clinic, candidate: Candidate) -> LocalModel:
             f"{current.name} is active, and this model was not compared with it. Train again."
         )
     with_companion = candidate.companion if candidate.carries_companion else None
-    entry = local_models.add(
-        clinic,
+    entry = clinic.models.add(
         name=model.card.name,
         kind=kind,
         file=to_bytes(model),
@@ -92,7 +90,7 @@ def activate(clinic: Clinic, candidate: Candidate) -> LocalModel:
         },
         trained_on=(with_companion or candidate.main).cases.findings,
     )
-    local_models.activate(clinic, entry.id)
+    clinic.models.activate(entry.id)
     return entry
 
 
@@ -101,7 +99,9 @@ def export(clinic: Clinic | None, candidate: Candidate, path: Path) -> None:
     path = outside_the_program(path)
     if clinic:
         clinic.require_administrator("export a model")
-        clinic.audit("model exported", f"{candidate.main.model.card.name}, to {path}")
+        clinic.audit.add(
+            "model exported", f"{candidate.main.model.card.name}, to {path}", Event.COPY
+        )
     save_model(candidate.model, path)
 
 
@@ -115,12 +115,12 @@ def _adnex_lacks_only_the_centre(lesion: Findings) -> bool:
     return True
 
 
-def _kind(recipe: Recipe) -> Kind:
+def _kind(recipe: Recipe) -> ModelKind:
     return "type" if recipe.four_classes else "risk"
 
 
-def _incumbent(clinic: Clinic, kind: Kind) -> Incumbent | None:
-    if (active := active_model(clinic, kind)) is None:
+def _incumbent(clinic: Clinic, kind: ModelKind) -> Incumbent | None:
+    if (active := clinic.models.active_model(kind)) is None:
         return None
     entry, model = active
     return Incumbent(
@@ -128,5 +128,5 @@ def _incumbent(clinic: Clinic, kind: Kind) -> Incumbent | None:
         model,
         TypeAdapter(Recipe).validate_python(entry.notes["recipe"]),
         tuple(entry.notes["offered"]),
-        partial(local_models.has_seen, clinic, entry.id),
+        partial(clinic.models.has_seen, entry.id),
     )

@@ -6,9 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.models.file import SUFFIX
-from ovarian_desktop.record import local_models
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.local_models import LocalModel
+from ovarian_desktop.record.values import LocalModel
 from ovarian_desktop.reports.training.report import HOLDS_ROWS
 from ovarian_desktop.ui.clinic.wording import moment
 from ovarian_desktop.ui.widgets.inputs import where_to_save
@@ -33,7 +32,7 @@ class ModelsPage(QWidget):
     def __init__(self, clinic: Clinic, change: Change) -> None:
         super().__init__()
         self._clinic, self._change = clinic, change
-        self._models = local_models.listed(clinic)
+        self._models = clinic.models.listed()
         header = ("Model", "Version", "Kind", "In use", "Top line", "Added", "By")
         self.table = TableView("The clinic's models", header)
         self.table.show_rows([_described(model) for model in self._models])
@@ -43,7 +42,7 @@ class ModelsPage(QWidget):
         history.show_rows(
             [
                 (moment(each.at), each.user, _KINDS[each.kind], each.action, each.name or "none")
-                for each in local_models.history(clinic)
+                for each in clinic.models.history()
             ]
         )
         self._validation = label(wrap=True)
@@ -80,29 +79,29 @@ class ModelsPage(QWidget):
     def _use(self) -> None:
         model, clinic = self._selected, self._clinic
         if ask(self, f"Use {model.name} for every exam from now on?", "Use it"):
-            self._change(lambda: local_models.activate(clinic, model.id), "")
+            self._change(lambda: clinic.models.activate(model.id), "")
 
     def _stop(self) -> None:
         model, clinic = self._selected, self._clinic
         if ask(self, f"Stop using {model.name}? It stays in this list.", "Stop using it"):
-            self._change(lambda: local_models.deactivate(clinic, model.kind), "")
+            self._change(lambda: clinic.models.deactivate(model.kind), "")
 
     def _roll_back(self) -> None:
         kind, clinic = self._selected.kind, self._clinic
         question = f"Go back to the model ({_KINDS[kind].lower()}) that was in use before, if any?"
         if ask(self, question, "Roll back"):
-            self._change(lambda: local_models.roll_back(clinic, kind), "Rolled back.")
+            self._change(lambda: clinic.models.roll_back(kind), "Rolled back.")
 
     def _export(self) -> None:
         model, clinic = self._selected, self._clinic
         if path := where_to_export(self):
-            self._change(lambda: local_models.export(clinic, model.id, path), f"Wrote {path}.")
+            self._change(lambda: clinic.models.export(model.id, path), f"Wrote {path}.")
 
     def _delete(self) -> None:
         model, clinic = self._selected, self._clinic
         in_use = " It is in use, and exams will go without it." if model.active else ""
         if ask(self, f"Delete {model.name} for good?{in_use}", "Delete"):
-            self._change(lambda: local_models.delete(clinic, model.id), f"{model.name} is deleted.")
+            self._change(lambda: clinic.models.delete(model.id), f"{model.name} is deleted.")
 
 
 def _described(model: LocalModel) -> tuple[str, ...]:

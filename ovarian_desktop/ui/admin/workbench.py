@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabWidget, QWidget
 
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import local_models
-from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.models_in_use import models_in_use
+from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.training.report import comparison, consequences, tripod_report
@@ -93,7 +91,7 @@ class Workbench(QWidget):
     def follow_record(self) -> None:
         clinic = self._desk.clinic
         self._data.saved.setEnabled(clinic is not None)
-        has_models = clinic and local_models.listed(clinic)
+        has_models = clinic and clinic.models.listed()
         self._put(Step.MODELS, ModelsPage(clinic, self._change) if clinic and has_models else None)
 
     def _empty_state(self, title: str, advice: str, first: Step) -> EmptyState:

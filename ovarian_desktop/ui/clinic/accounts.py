@@ -10,13 +10,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLayout, QWidget
 
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import access, backups, transfer, users
-from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.record.keys import SHORTEST_PASSWORD
-from ovarian_desktop.record.models_in_use import models_in_use
-from ovarian_desktop.record.restoring import restore
+from ovarian_desktop.record.clinic import Clinic, models_in_use
+from ovarian_desktop.record.folders import default_backup_folder, record_exists
 from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.record.values import BACKUP_SUFFIX, SHORTEST_PASSWORD
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.forms import WIDTH, Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line, secret
@@ -25,7 +22,7 @@ from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.text import button, label
 
 SignedIn = Callable[[Clinic], object]
-BACKUP_FILES = f"Backups (*{backups.SUFFIX})"
+BACKUP_FILES = f"Backups (*{BACKUP_SUFFIX})"
 
 
 def new_password() -> dict[str, Control]:
@@ -45,7 +42,7 @@ def credentials(name: str = "") -> dict[str, Control]:
 
 def check_credentials(answers: list[Any], progress: Progress) -> Clinic:
     progress(0.5, "Checking the password")
-    clinic = access.sign_in(*answers)
+    clinic = Clinic.sign_in(*answers)
     with suppress(Refusal):  # only to unpack them here; the desk reports a fault
         models_in_use(clinic, Settings())
     return clinic
@@ -54,7 +51,7 @@ def check_credentials(answers: list[Any], progress: Progress) -> Clinic:
 def first_use(parent: QWidget, then: SignedIn, replaced: Callable[[], object]) -> None:
     def create(answers: list[Any], progress: Progress) -> tuple[Clinic, str]:
         progress(0.5, "Making the keys")
-        return access.create(answers[0], confirmed(*answers[1:]))
+        return Clinic.create(answers[0], confirmed(*answers[1:]))
 
     FormDialog(
         parent,
@@ -92,7 +89,7 @@ def sign_in(parent: QWidget, then: SignedIn, *, as_administrator: bool = False) 
 def recover(parent: QWidget, then: SignedIn, name: str = "", code: str = "") -> None:
     def work(answers: list[Any], progress: Progress) -> Clinic:
         progress(0.5, "Checking the code")
-        return access.recover(answers[0], answers[1], confirmed(*answers[2:]))
+        return Clinic.recover(answers[0], answers[1], confirmed(*answers[2:]))
 
     origin = "The backup is in place." if code else "The code was shown when the record was set up."
     FormDialog(
@@ -113,7 +110,7 @@ def change_password(parent: QWidget, clinic: Clinic) -> None:
         "Backups made until now will still need the old one, or the recovery code.",
         {"Current password": secret(), **new_password()},
         "Change",
-        lambda answers, _: users.change_password(clinic, answers[0], confirmed(*answers[1:])),
+        lambda answers, _: clinic.users.change_password(answers[0], confirmed(*answers[1:])),
         lambda _: tell(parent, "Your password has been changed."),
     )
 
@@ -122,7 +119,7 @@ def restore_backup(
     parent: QWidget, clinic: Clinic | None, then: SignedIn, replaced: Callable[[], object]
 ) -> None:
     """`replaced` is called once `clinic` is signed out, before anybody signs in again."""
-    start = backups.default_folder()
+    start = default_backup_folder()
     chosen = QFileDialog.getOpenFileName(parent, "Restore a backup", str(start), BACKUP_FILES)[0]
     if not chosen:
         return
@@ -130,8 +127,8 @@ def restore_backup(
     def work(answers: list[Any], progress: Progress) -> Clinic | list[str]:
         name, password = answers
         signed_in = clinic if clinic and clinic.is_open else None
-        by_code = restore(Path(chosen), name, password, signed_in, progress)
-        return answers if by_code else access.sign_in(name, password)
+        by_code = Clinic.restore(Path(chosen), name, password, signed_in, progress)
+        return answers if by_code else Clinic.sign_in(name, password)
 
     def restored(result: Clinic | list[str]) -> None:
         replaced()
@@ -142,7 +139,7 @@ def restore_backup(
 
     def carry_on(signed_in: Clinic) -> None:
         then(signed_in)
-        tell(parent, f"The backup is restored. Cases in it: {transfer.count(signed_in):,}.")
+        tell(parent, f"The backup is restored. Cases in it: {signed_in.cases.count():,}.")
 
     intro = f"Give a password, or the recovery code, as it was when {Path(chosen).name} was made."
     if record_exists():

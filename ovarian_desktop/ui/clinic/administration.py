@@ -9,8 +9,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QTabWidget, QWidget
 
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import backups, users
-from ovarian_desktop.record.clinic import AuditEntry, Clinic, Role
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.folders import default_backup_folder
+from ovarian_desktop.record.values import BACKUP_SUFFIX, AuditEntry, Role, User
 from ovarian_desktop.ui.clinic.accounts import BACKUP_FILES, RecoveryCode, confirmed, new_password
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.wording import moment
@@ -69,11 +70,11 @@ class Users(QWidget):
         self._refresh()
 
     @property
-    def _chosen(self) -> users.User:
+    def _chosen(self) -> User:
         return self._users[self.table.selected or 0]
 
     def _refresh(self, *_: object) -> None:
-        self._users = users.listed(self._clinic)
+        self._users = self._clinic.users.listed()
         self.table.show_rows([(each.name, _ROLES[each.role]) for each in self._users])
 
     def _offer(self) -> None:
@@ -84,7 +85,7 @@ class Users(QWidget):
 
     def _add(self) -> None:
         def add(answers: list[Any], progress: Progress) -> None:
-            users.add(self._clinic, answers[0], confirmed(*answers[2:]), Role(answers[1]))
+            self._clinic.users.add(answers[0], confirmed(*answers[2:]), Role(answers[1]))
 
         questions = {"User name": line(), "Role": choice(_ROLES), **new_password()}
         intro = "Let them type the password themselves, or change it after they sign in."
@@ -98,7 +99,7 @@ class Users(QWidget):
             "The present one stops working at once.",
             new_password(),
             "Set",
-            lambda answers, _: users.reset_password(self._clinic, name, confirmed(*answers)),
+            lambda answers, _: self._clinic.users.reset_password(name, confirmed(*answers)),
             self._refresh,
         )
 
@@ -106,12 +107,12 @@ class Users(QWidget):
         name = self._chosen.name
         (other,) = set(Role) - {self._chosen.role}
         question = f"Change the role of {name} to {other}?"
-        self._confirm(question, "Change", lambda: users.set_role(self._clinic, name, other))
+        self._confirm(question, "Change", lambda: self._clinic.users.set_role(name, other))
 
     def _remove(self) -> None:
         name = self._chosen.name
         question = f"Remove {name}? Their saved exams stay, and their unfinished ones pass to you."
-        self._confirm(question, "Remove", lambda: users.remove(self._clinic, name))
+        self._confirm(question, "Remove", lambda: self._clinic.users.remove(name))
 
     def _confirm(self, question: str, answer: str, change: Callable[[], None]) -> None:
         if ask(self, question, answer):
@@ -127,7 +128,7 @@ class Users(QWidget):
             "backups made until now, since the new one does not open those.",
             {},
             "Make a new code",
-            lambda *_: users.replace_recovery_code(self._clinic),
+            lambda *_: self._clinic.users.replace_recovery_code(),
             lambda code: RecoveryCode(self, code),
         )
 
@@ -151,29 +152,29 @@ class Backups(QWidget):
         self._refresh()
 
     def _refresh(self, *_: object) -> None:
-        folder = backups.folder(self._clinic)
+        folder = self._clinic.backups.folder()
         text = f"Automatic backups go to {folder}."
-        if folder == backups.default_folder():
+        if folder == default_backup_folder():
             advice = "They would be lost with this disk: choose another drive or a network folder."
             self.place.say(f"{text} {advice}", "caution")
         else:
             self.place.say(text)
         with showing_refusals(self):
-            made = backups.automatic(self._clinic)
+            made = self._clinic.backups.automatic()
             self.table.show_rows([(moment(each.made_at), each.path.name) for each in made])
 
     def _save(self) -> None:
-        name = f"clinic-{date.today()}{backups.SUFFIX}"
+        name = f"clinic-{date.today()}{BACKUP_SUFFIX}"
         if path := where_to_save(self, "Save a backup", name, BACKUP_FILES):
             self.worker.start(
-                lambda progress: backups.back_up(self._clinic, path, progress),
+                lambda progress: self._clinic.backups.back_up(path, progress),
                 lambda _: self.outcome.say(f"The backup is in {path}.", "good"),
             )
 
     def _move(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Folder for automatic backups"):
             self.worker.start(
-                lambda progress: backups.move_to(self._clinic, Path(chosen), progress),
+                lambda progress: self._clinic.backups.move_to(Path(chosen), progress),
                 self._refresh,
             )
 
@@ -192,7 +193,7 @@ class Audit(QWidget):
 
     def refresh(self) -> None:
         text = self.search.text().strip()
-        self.worker.start(lambda _: self._clinic.audit_trail(text, _AUDIT_SHOWN), self._show)
+        self.worker.start(lambda _: self._clinic.audit.trail(text, _AUDIT_SHOWN), self._show)
 
     def _show(self, entries: list[AuditEntry]) -> None:
         self.table.show_rows([(moment(e.at), e.user, e.action, e.detail) for e in entries])

@@ -8,14 +8,10 @@ from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import cases, erasure, histology
-from ovarian_desktop.record.cases import Version
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.erasure import Traces
-from ovarian_desktop.record.histology import OUTCOMES, Histology
-from ovarian_desktop.record.patients import key_of_id
-from ovarian_desktop.record.saving import add_ca125
+from ovarian_desktop.record.values import OUTCOMES, Histology, Traces, Version, key_of_id
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.issuing import add_ca125
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.wording import lesion_names, patient, sentences
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
@@ -31,7 +27,7 @@ def late_ca125(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
     def added(assessment: Assessment) -> None:
         here, before, top = desk.open_exam, version.issued.top_line, assessment.top_line
         if here.case == version.of and not here.unsaved:
-            here.open(cases.versions(clinic, version.of.case)[0])
+            here.open(clinic.cases.versions(version.of.case)[0])
         desk.cases_changed.emit()
         now = sentences(top.headline, top.next_step, top.basis, *top.notes)
         if top.headline == before:
@@ -41,7 +37,7 @@ def late_ca125(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
 
     def not_expected() -> None:
         with showing_refusals(desk.window):
-            histology.expect_no_ca125(clinic, version.of.case)
+            clinic.outcomes.expect_no_ca125(version.of.case)
             desk.cases_changed.emit()
 
     FormDialog(
@@ -73,7 +69,7 @@ def enter_histology(
             if words.strip() and not outcome:
                 raise Refusal(f"{names[lesion]}: choose the outcome that goes with the diagnosis.")
             entries[lesion] = Histology(outcome, words.strip()) if outcome else None
-        histology.record(clinic, version.of, entries)
+        clinic.outcomes.enter(version.of, entries)
 
     intro = f"{patient(version.exam)}\n{FIELDS['outcome'].definition}"
     FormDialog(
@@ -89,7 +85,7 @@ def enter_histology(
 
 def erase_patient(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
     case, her_id = version.of.case, version.exam.patient.get("patient_id", "")
-    found = erasure.traces(clinic, case)
+    found = clinic.erasure.traces(case)
     proof = her_id or str(case)
     questions: dict[str, Control] = {f"Type {proof} to confirm": line()}
     if found.models:
@@ -98,7 +94,7 @@ def erase_patient(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
     def erase(answers: list[Any], progress: Progress) -> Traces:
         if key_of_id(answers[0]) != key_of_id(proof):
             raise Refusal(f"That is not {proof}. Nothing was erased.")
-        return erasure.erase(clinic, case, with_models=any(answers[1:]))
+        return clinic.erasure.erase(case, with_models=any(answers[1:]))
 
     def erased(gone: Traces) -> None:
         here, on_screen = desk.open_exam, desk.session.exam.patient.get("patient_id", "")

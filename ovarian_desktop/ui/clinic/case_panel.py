@@ -2,11 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy, QStackedWidget, QTabWidget
 
-from ovarian_desktop.record import cases, histology, search
-from ovarian_desktop.record.cases import Version
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.search import Listed
+from ovarian_desktop.record.values import Histology, Listed, Version
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.clinic import case_dialogs, wording
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
@@ -65,15 +62,15 @@ class CasePanel(QStackedWidget):
     def open_case(self) -> None:
         """The latest version, on the exam screen, where its results are worked out afresh."""
         if self.listed and self._desk.may_discard():
-            self._desk.open_exam.open(cases.versions(self._clinic, self.listed.case)[0])
+            self._desk.open_exam.open(self._clinic.cases.versions(self.listed.case)[0])
             self._desk.exam_wanted.emit()
 
     def _read(self, listed: Listed) -> None:
         clinic = self._clinic
-        self._versions = cases.versions(clinic, listed.case)
-        self._histology = histology.of_case(clinic, listed.case)
-        self._scans = search.scans_of(clinic, listed.patient_id) or [listed]
-        self.scans.show_rows([_scan(cases.versions(clinic, each.case)[0]) for each in self._scans])
+        self._versions = clinic.cases.versions(listed.case)
+        self._histology = clinic.outcomes.of_case(listed.case)
+        self._scans = clinic.search.scans_of(listed.patient_id) or [listed]
+        self.scans.show_rows([_scan(clinic.cases.versions(each.case)[0]) for each in self._scans])
         self.views.setTabText(2, f"Her scans ({len(self._scans)})")
         self.title.setText("  ".join(filter(None, (listed.patient_id, listed.patient_name))))
         mark = "simulated patient" if listed.simulated else ""

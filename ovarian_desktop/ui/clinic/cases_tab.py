@@ -7,10 +7,8 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QTabBar, QWidget
 
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import search
-from ovarian_desktop.record.cases import NOT_OPERATED
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.search import Listed, Waiting
+from ovarian_desktop.record.values import NOT_OPERATED, PAGE, Listed, Waiting
 from ovarian_desktop.ui.clinic.case_panel import CasePanel
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.transfer_dialogs import ImportDialog, export_to_file
@@ -91,7 +89,7 @@ class CasesTab(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             self._models_worker.start(
-                lambda _: search.models_used(self._clinic), self._offer_models, self._refused
+                lambda _: self._clinic.search.models_used(), self._offer_models, self._refused
             )
             self._load([])
 
@@ -118,7 +116,7 @@ class CasesTab(QWidget):
 
         def work(progress: Progress) -> list[Listed]:
             after = so_far[-1] if so_far else None
-            return search.search(clinic, text, waiting=waiting, model=model, after=after)
+            return clinic.search.find(text, waiting=waiting, model=model, after=after)
 
         def found(page: list[Listed]) -> None:
             self._list(so_far, page, self.panel.listed if keep_choice else None)
@@ -130,7 +128,7 @@ class CasesTab(QWidget):
 
     def _list(self, so_far: list[Listed], page: list[Listed], chosen: Listed | None) -> None:
         position = self.table.verticalScrollBar().value()
-        self.cases, self._more = so_far + page, len(page) >= search.PAGE
+        self.cases, self._more = so_far + page, len(page) >= PAGE
         self.table.show_rows(list(map(_row, self.cases)))
         if self.cases:
             same = (n for n, each in enumerate(self.cases) if chosen and each.case == chosen.case)

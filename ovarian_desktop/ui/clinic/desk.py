@@ -171,11 +171,10 @@ class ClinicDesk(QObject):
         return answer == "Discard" or not self.open_exam.unsaved
 
     def back_up(self) -> None:
-        from ovarian_desktop.record.backups import back_up_if_due
 
         if clinic := self.clinic:
             self.backup_worker.start(
-                lambda progress: back_up_if_due(clinic, progress),
+                lambda progress: clinic.backups.back_up_if_due(progress),
                 lambda _: self.backed_up.emit(""),
                 lambda refusal: self.backed_up.emit(str(refusal)),
             )
@@ -237,7 +236,7 @@ class ClinicDesk(QObject):
     def _use_models(self) -> None:
         models = demonstration_models(self.session.settings.demonstration_model)
         if self.clinic:
-            from ovarian_desktop.record.models_in_use import models_in_use
+            from ovarian_desktop.record.clinic import models_in_use
 
             try:
                 models = models_in_use(self.clinic, self.session.settings)
@@ -277,7 +276,6 @@ class ClinicDesk(QObject):
 
 
 def _back_up_and_close(clinic: Clinic) -> None:
-    from ovarian_desktop.record.backups import back_up_if_due
 
     with clinic, suppress(Refusal):  # the next sign-in tries again, and shows the cause
-        back_up_if_due(clinic, leaving=True)
+        clinic.backups.back_up_if_due(leaving=True)

@@ -13,9 +13,8 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.session import Session
 
 if TYPE_CHECKING:
-    from ovarian_desktop.record.cases import CaseVersion, Issued, Version
     from ovarian_desktop.record.clinic import Clinic
-    from ovarian_desktop.record.drafts import Draft
+    from ovarian_desktop.record.values import CaseVersion, Draft, Issued, Version
 
 _DRAFT_DELAY_MS = 300
 
@@ -56,7 +55,7 @@ class OpenExam(QObject):
         """Whether a saved exam's results have moved, through other models or settings."""
         if self._issued is None:
             return False
-        from ovarian_desktop.record.saving import is_as_issued
+        from ovarian_desktop.reports.exam.issuing import is_as_issued
 
         return not is_as_issued(self._session.assessment, self._issued)
 
@@ -111,13 +110,12 @@ class OpenExam(QObject):
     def _write(
         self, clinic: Clinic, draft: str, exam: Exam | None, case: CaseVersion | None
     ) -> None:
-        from ovarian_desktop.record import drafts
 
         try:
             if exam:
-                drafts.keep(clinic, draft, exam, case)
+                clinic.drafts.keep(draft, exam, case)
             else:
-                drafts.discard(clinic, draft)
+                clinic.drafts.discard(draft)
         except Refusal as refusal:
             self.drafted.emit(str(refusal))
             if exam:

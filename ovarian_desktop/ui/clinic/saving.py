@@ -1,16 +1,15 @@
 """Saving the exam on the screen, and taking up one that was left unfinished."""
 
-from ovarian_desktop.record import cases, drafts
-from ovarian_desktop.record.cases import CaseVersion
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.saving import (
+from ovarian_desktop.record.values import CaseVersion
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.issuing import (
     doubt_before_saving,
     is_another_exam,
     issued_with,
     require_identity,
     save_exam,
 )
-from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.clinic.wording import moment, patient
 from ovarian_desktop.ui.widgets.forms import FormDialog
@@ -39,7 +38,7 @@ def _save(desk: ClinicDesk, clinic: Clinic) -> None:
 
     with showing_refusals(window):
         if amends:
-            before = cases.versions(clinic, amends.case)[0].exam
+            before = clinic.cases.versions(amends.case)[0].exam
             if is_another_exam(before, assessment.exam):
                 question = (
                     f"You opened the exam of {patient(before)}. "
@@ -72,14 +71,14 @@ def offer_draft(desk: ClinicDesk) -> None:
     if (clinic := desk.clinic) is None:
         return
     with showing_refusals(desk.window):
-        waiting = [each for each in drafts.unfinished(clinic) if each.id != desk.open_exam.draft]
+        waiting = [each for each in clinic.drafts.unfinished() if each.id != desk.open_exam.draft]
         if not waiting:
             return
         draft = waiting[0]
         question = f"An exam was left unfinished on {moment(draft.kept_at)}: {patient(draft.exam)}."
         answer = ask(desk.window, question, "Continue it", "Delete it")
         if answer == "Delete it":
-            drafts.discard(clinic, draft.id)
+            clinic.drafts.discard(draft.id)
         elif answer and desk.may_discard():
             desk.open_exam.resume(draft)
             desk.exam_wanted.emit()

@@ -73,13 +73,11 @@ class Status(QWidget):
     def _look_up(self) -> None:
         scans = unfinished = 0
         if clinic := self._desk.clinic:
-            from ovarian_desktop.record import drafts, search
-
             here = self._desk.open_exam
             with suppress(Refusal):  # these are hints; a fault shows in the draft or the save
-                found = search.scans_of(clinic, self._patient_id())
+                found = clinic.search.scans_of(self._patient_id())
                 scans = sum(not here.case or each.case != here.case.case for each in found)
-                unfinished = sum(each.id != here.draft for each in drafts.unfinished(clinic))
+                unfinished = sum(each.id != here.draft for each in clinic.drafts.unfinished())
         self.scans.setText(f"{scans} other scan{'s' if scans > 1 else ''}…")
         self.scans.setVisible(scans > 0)
         self.unfinished.setText(f"{unfinished} unfinished…")

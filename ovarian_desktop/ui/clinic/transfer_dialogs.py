@@ -24,7 +24,7 @@ def export_to_file(desk: ClinicDesk, clinic: Clinic) -> None:
         return
 
     def work(answers: list[Any], progress: Progress) -> int:
-        from ovarian_desktop.record.case_files import export_cases
+        from ovarian_desktop.reports.case_files import export_cases
 
         return export_cases(clinic, path, names=answers[0], for_excel=True, progress=progress)
 
@@ -86,7 +86,7 @@ class ImportDialog(QDialog):
         assert table is not None
 
         def work(progress: Progress) -> tuple[str, list[str], dict[int, str]]:
-            from ovarian_desktop.record.case_files import gaps, import_cases
+            from ovarian_desktop.reports.case_files import gaps, import_cases
 
             tally = import_cases(clinic, table.findings, table.rows, settings, progress)
             return str(tally), list(gaps(table.findings, settings)), tally.left_out

@@ -6,8 +6,7 @@ from typing import Any
 
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.record.cases import Version
-from ovarian_desktop.record.histology import OUTCOMES, Histology
+from ovarian_desktop.record.values import OUTCOMES, Histology, Version
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.rmi import VERSIONS
 

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from ovarian_desktop.locations import TRAINED_MODELS
-from ovarian_desktop.record import local_models
-from ovarian_desktop.record.models_in_use import models_in_use
+from ovarian_desktop.record.clinic import models_in_use
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.activation import activate, export, train_for_clinic
@@ -30,11 +29,11 @@ def test_activation_is_used_recorded_and_reversible(clinic, table, cases_of):
     activate(clinic, train_for_clinic(clinic, cases_of(table), FULL, "Second"))
     assert in_use(clinic).name == "Second"
     assert in_use(None).simulated
-    assert {"model trained", "model activated"} <= {each.action for each in clinic.audit_trail()}
+    assert {"model trained", "model activated"} <= {each.action for each in clinic.audit.trail()}
 
-    local_models.roll_back(clinic, "risk")
+    clinic.models.roll_back("risk")
     assert in_use(clinic).name == "First"
-    local_models.roll_back(clinic, "risk")
+    clinic.models.roll_back("risk")
     assert in_use(clinic).simulated
 
 
@@ -42,7 +41,7 @@ def test_a_model_that_fails_is_refused_with_its_reasons_and_not_kept(clinic, tab
     candidate = train_for_clinic(clinic, cases_of(table[:100]), FULL)
     with pytest.raises(Refusal, match="at least 50 of each"):
         activate(clinic, candidate)
-    assert local_models.listed(clinic) == []
+    assert clinic.models.listed() == []
 
 
 def test_on_its_own_training_cases_the_active_recipe_is_refitted(clinic, table, cases_of):

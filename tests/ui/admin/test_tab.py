@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.models.file import load_model
-from ovarian_desktop.record import access, users
-from ovarian_desktop.record.case_files import import_cases
-from ovarian_desktop.record.clinic import Role
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.values import Role
+from ovarian_desktop.reports.case_files import import_cases
 from ovarian_desktop.ui.admin import models_page
 from tests.ui.admin.researcher import Researcher, write_cases
 from tests.ui.user import click, seen
@@ -44,11 +44,11 @@ def test_every_step_says_what_to_do_first(window):
 
 
 def test_once_there_is_a_record_only_an_administrator_gets_in(window, clinic):
-    users.add(clinic, "sonographer", "another password", Role.SONOGRAPHER)
+    clinic.users.add("sonographer", "another password", Role.SONOGRAPHER)
     researcher = Researcher(window)
     assert researcher.bench is None and researcher.tab.sign_in.isVisible()
 
-    window.desk.admit(access.sign_in("sonographer", "another password"))
+    window.desk.admit(Clinic.sign_in("sonographer", "another password"))
     researcher.settle()
     assert researcher.bench is None
 
@@ -73,7 +73,7 @@ def test_a_model_trained_before_there_is_a_record_survives_setting_one_up(
 ):
     researcher = explored(window, file)
     researcher.train_quickly("First")
-    window.desk.admit(access.create("admin", "admin password")[0])
+    window.desk.admit(Clinic.create("admin", "admin password")[0])
     researcher.activate()
     assert window.session.models.risk.card.name == "First"
 

@@ -6,8 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.record import access, backups, drafts, search
-from ovarian_desktop.record.restoring import restore
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.ui.clinic import lock
 from ovarian_desktop.ui.widgets.messages import tell
 from tests.record.examples import ADMIN, SONOGRAPHER, save, sonographer
@@ -66,30 +65,30 @@ def test_a_colleague_gets_an_empty_form_and_the_exam_waits_for_its_owner(user, c
     user.press("{Ctrl+L}")
     user.fill(*SONOGRAPHER, form=user.desk.lock_screen.form)
     assert (user.desk.clinic.user, user.session.exam) == ("sonographer", Exam())
-    assert [each.exam.patient["patient_id"] for each in drafts.unfinished(clinic)] == ["EX-1"]
+    assert [each.exam.patient["patient_id"] for each in clinic.drafts.unfinished()] == ["EX-1"]
 
 
 def test_closing_a_locked_window_asks_nothing_and_keeps_the_draft(user, clinic):
     user.type(patient_id="EX-1")
     user.press("{Ctrl+L}")
     assert user.window.close()
-    assert (user.read, len(drafts.unfinished(clinic))) == ([], 1)
+    assert (user.read, len(clinic.drafts.unfinished())) == ([], 1)
 
 
 @pytest.mark.parametrize("signs_out", [False, True])
 def test_the_days_last_exam_is_backed_up_on_leaving(user, clinic, signs_out, tmp_path, monkeypatch):
-    (at_sign_in,) = backups.automatic(clinic)
+    (at_sign_in,) = clinic.backups.automatic()
     user.type(patient_id="EX-1")
     user.press("{Ctrl+S}")
     if signs_out:
         user.choose("Sign out")
     assert user.window.close()
-    latest = backups.automatic(clinic)[0]
+    latest = clinic.backups.automatic()[0]
     assert latest > at_sign_in
     monkeypatch.setenv("OVARIAN_HOME", str(tmp_path / "new machine"))
-    restore(latest.path, *ADMIN)
-    with access.sign_in(*ADMIN) as restored:
-        assert [each.patient_id for each in search.search(restored)] == ["EX-1"]
+    Clinic.restore(latest.path, *ADMIN)
+    with Clinic.sign_in(*ADMIN) as restored:
+        assert [each.patient_id for each in restored.search.find()] == ["EX-1"]
 
 
 def test_signing_out_takes_the_patients_off_the_screen(user, clinic):

@@ -1,6 +1,5 @@
 """A journey: the old computer is gone, and the clinic restores a backup and carries on."""
 
-from ovarian_desktop.record import backups, cases
 from tests.record.examples import ADMIN, FIRST_FORMAT
 from tests.ui.user import SIMPLE_CYST
 
@@ -15,7 +14,7 @@ def test_a_clinic_restores_its_backup_and_carries_on(arrive, pick_file):
     assert user.session.settings.clinic_name == "Example clinic"
     assert user.session.models.risk.card.name == "First format"
     assert len(user.tab("Cases").content.cases) == 13
-    assert len(backups.automatic(user.desk.clinic)) == 1
+    assert len(user.desk.clinic.backups.automatic()) == 1
 
     user.answers = ["Continue it"]
     user.click(user.desk.status, "1 unfinished…")
@@ -23,7 +22,7 @@ def test_a_clinic_restores_its_backup_and_carries_on(arrive, pick_file):
     user.answers = ["Discard"]
     user.press("{Ctrl+N}")
     user.press(SIMPLE_CYST + "{Ctrl+S}")
-    (saved,) = cases.versions(user.desk.clinic, 14)
+    (saved,) = user.desk.clinic.cases.versions(14)
     assert saved.issued.top_line == "Almost certainly benign"
     assert saved.issued.models[0].startswith("First format")
 

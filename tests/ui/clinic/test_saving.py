@@ -4,7 +4,8 @@ import sys
 from PySide6.QtCore import Qt
 
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record import access, cases, drafts, search
+from ovarian_desktop.record import cases, drafts
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
@@ -33,8 +34,8 @@ def test_the_first_save_creates_the_administrator_and_shows_the_recovery_code(ar
     user.click(user.dialog, "I have written it down")
     user.click(user.dialog, "Continue")
     assert user.desk.status.exam.text() == "Exam saved as case 1, version 1"
-    with access.recover(code, "second", "second password") as clinic:
-        assert cases.versions(clinic, 1)[0].exam.patient["age"] == "44"
+    with Clinic.recover(code, "second", "second password") as clinic:
+        assert clinic.cases.versions(1)[0].exam.patient["age"] == "44"
 
 
 def test_without_a_sign_in_the_screen_says_that_the_clinics_model_is_not_in_use(clinic, arrive):
@@ -59,9 +60,9 @@ def test_saving_again_amends_and_leaves_no_draft(user, clinic):
     user.type(age="45")
     user.press("{Ctrl+S}")
     user.fill("a slip")
-    assert [version.reason for version in cases.versions(clinic, 1)] == ["a slip", ""]
+    assert [version.reason for version in clinic.cases.versions(1)] == ["a slip", ""]
     user.desk.open_exam.keep_draft()
-    assert drafts.unfinished(clinic) == []
+    assert clinic.drafts.unfinished() == []
 
 
 def test_typing_the_next_patient_over_a_saved_exam_does_not_overwrite_it(user, clinic):
@@ -70,7 +71,7 @@ def test_typing_the_next_patient_over_a_saved_exam_does_not_overwrite_it(user, c
     user.type(patient_id="EX-2")
     user.answers = ["Save as a new exam"]
     user.press("{Ctrl+S}")
-    assert [(e.patient_id, e.version) for e in search.search(clinic)] == [("EX-2", 1), ("EX-1", 1)]
+    assert [(e.patient_id, e.version) for e in clinic.search.find()] == [("EX-2", 1), ("EX-1", 1)]
 
 
 def test_a_known_id_shows_her_scans_and_another_name_is_doubted(user, clinic):
@@ -79,7 +80,7 @@ def test_a_known_id_shows_her_scans_and_another_name_is_doubted(user, clinic):
     user.qtbot.waitUntil(user.desk.status.scans.isVisible)
     user.press("{Ctrl+S}")
     user.was_told("already in the record as First Example")
-    assert len(search.search(clinic)) == 1
+    assert len(clinic.search.find()) == 1
     save(clinic, "EX-10")
     assert user.tab("Cases").content.panel.listed.patient_id == "EX-10"
     user.click(user.desk.status, "1 other scan…")
@@ -97,15 +98,15 @@ def test_a_new_exam_or_closing_asks_about_unsaved_work(user, clinic):
     user.type(patient_id="EX-2")
     user.desk.open_exam.keep_draft()
     assert user.window.close()
-    assert [each.patient_id for each in search.search(clinic)] == ["EX-1"]
-    assert drafts.unfinished(clinic) == []
+    assert [each.patient_id for each in clinic.search.find()] == ["EX-1"]
+    assert clinic.drafts.unfinished() == []
 
 
 def test_an_unfinished_amendment_survives_a_crash(user, clinic, arrive):
     user.type(patient_id="EX-1")
     user.press("{Ctrl+S}")
     user.type(age="44")
-    user.qtbot.waitUntil(lambda: bool(drafts.unfinished(clinic)))
+    user.qtbot.waitUntil(lambda: bool(clinic.drafts.unfinished()))
     user.desk.close()
     again = arrive()
     again.answers = ["Continue it"]
@@ -113,15 +114,15 @@ def test_an_unfinished_amendment_survives_a_crash(user, clinic, arrive):
     assert again.session.exam == user.session.exam
     again.press("{Ctrl+S}")
     again.fill("")
-    assert (len(cases.versions(clinic, 1)), drafts.unfinished(clinic)) == (2, [])
+    assert (len(clinic.cases.versions(1)), clinic.drafts.unfinished()) == (2, [])
 
 
 def test_a_save_that_fails_says_so_and_keeps_the_exam(user, monkeypatch):
     def full(*args, **kwargs):
         raise Refusal("The disk is full.")
 
-    monkeypatch.setattr(drafts, "keep", full)
-    monkeypatch.setattr(cases, "save", full)
+    monkeypatch.setattr(drafts.Drafts, "keep", full)
+    monkeypatch.setattr(cases.Cases, "save", full)
     user.type(patient_id="EX-1")
     user.qtbot.waitUntil(user.desk.status.fault.isVisible)
     user.answers = ["Save"]
@@ -143,4 +144,4 @@ def test_results_that_are_no_longer_those_issued_are_flagged_and_can_be_saved(us
     user.press("{Ctrl+S}")
     user.fill("")
     assert user.desk.status.exam.text() == "Exam saved as case 1, version 2"
-    assert cases.versions(clinic, 1)[0].issued.settings["level"] == 0.3
+    assert clinic.cases.versions(1)[0].issued.settings["level"] == 0.3

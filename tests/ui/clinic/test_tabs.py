@@ -3,9 +3,9 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exchange.tables.writing import write_table
-from ovarian_desktop.record import backups, histology, local_models, search, users
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.saving import save_exam
+from ovarian_desktop.record import search
+from ovarian_desktop.record.values import Histology
+from ovarian_desktop.reports.exam.issuing import save_exam
 from tests.made_up import answers, assessed
 from tests.record.examples import ADMIN, SONOGRAPHER, sonographer
 
@@ -44,6 +44,7 @@ def test_a_case_is_found_and_reopened_from_the_keyboard(user, clinic):
 
 def test_scrolling_to_the_end_brings_more_cases(user, clinic, monkeypatch):
     monkeypatch.setattr(search, "PAGE", 40)
+    monkeypatch.setattr("ovarian_desktop.ui.clinic.cases_tab.PAGE", 40)
     for number in range(45):
         scan(clinic, f"EX-{number}")
     tab = user.tab("Cases").content
@@ -77,7 +78,7 @@ def test_histology_entered_in_the_cases_tab_reaches_monitoring(user, clinic, pic
     assert user.tab("Monitoring").content.view.document is None
     user.click(user.tab("Cases"), "Histology…")
     user.fill("Bo", "serous")
-    assert histology.of_case(clinic, saved.case) == {0: Histology("borderline", "serous")}
+    assert clinic.outcomes.of_case(saved.case) == {0: Histology("borderline", "serous")}
     tab = user.tab("Monitoring").content
     assert "Malignant: 1." in tab.summary.text()
     report = pick_file(tmp_path / "report.html")
@@ -90,13 +91,13 @@ def test_histology_entered_in_the_cases_tab_reaches_monitoring(user, clinic, pic
 def test_erasing_names_the_model_needs_her_id_and_clears_the_screen(user, clinic):
     scan(clinic, "EX-1")
     rows = assessed(answers(patient_id="EX-1")).exam.findings()
-    local_models.add(clinic, name="Ward model", kind="risk", file=b"", notes={}, trained_on=rows)
-    (before,) = backups.automatic(clinic)
+    clinic.models.add(name="Ward model", kind="risk", file=b"", notes={}, trained_on=rows)
+    (before,) = clinic.backups.automatic()
     user.click(user.tab("Cases"), "Open")
     user.click(user.tab("Cases"), "Erase patient…")
     assert any("Ward model" in each.text() for each in user.dialog.findChildren(QLabel))
     user.fill("EX-2")
-    assert len(search.search(clinic)) == 1
+    assert len(clinic.search.find()) == 1
     user.fill("EX-1")
     assert (listed(user.tab("Cases").content), user.session.exam) == ([], Exam())
     assert not before.path.exists()
@@ -141,7 +142,7 @@ def test_an_administrator_manages_users_and_reads_the_trail(user, clinic):
     dialog.users.table.selectRow(1)
     user.answers = ["Change", "Remove"]
     user.click(dialog, "Change role…")
-    assert users.listed(clinic)[1].role == "administrator"
+    assert clinic.users.listed()[1].role == "administrator"
     dialog.users.table.selectRow(1)
     user.click(dialog, "Remove…")
     dialog.tabs.setCurrentWidget(dialog.audit)
@@ -152,7 +153,7 @@ def test_an_administrator_manages_users_and_reads_the_trail(user, clinic):
 
 def test_a_backup_restores_on_a_new_machine(user, clinic, arrive, pick_file, tmp_path, monkeypatch):
     scan(clinic, "EX-1")
-    code = users.replace_recovery_code(clinic)
+    code = clinic.users.replace_recovery_code()
     pick_file(tmp_path / "stick.ovbackup")
     user.choose("Users, backups and audit trail…")
     user.dialog.tabs.setCurrentIndex(1)
@@ -176,7 +177,7 @@ def test_a_restore_that_is_called_off_leaves_the_exam(user, pick_file):
 
 
 def test_a_restore_that_another_copy_prevents_leaves_the_record(user, clinic, pick_file, tmp_path):
-    backups.back_up(clinic, pick_file(tmp_path / "stick.ovbackup"))
+    clinic.backups.back_up(pick_file(tmp_path / "stick.ovbackup"))
     scan(clinic, "EX-1")
     user.choose("Restore a backup…")
     user.fill(*ADMIN)

@@ -8,12 +8,13 @@ from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import examine, examine_rows
 from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.progress import Cancelled
-from ovarian_desktop.record import access, cases, histology, search, transfer
-from ovarian_desktop.record.case_files import Tally, export_cases, gaps, import_cases
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.saving import save_exam
+from ovarian_desktop.record import cases, transfer
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.case_files import Tally, export_cases, gaps, import_cases
+from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.scores.adnex import adnex
 from tests.made_up import CANCER, answers, assessed
 from tests.record.examples import ADMIN, sonographer
@@ -47,8 +48,8 @@ def test_importing_twice_adds_nothing_nor_does_importing_the_export(clinic, tmp_
     for name in ("cases.csv", "cases.xlsx"):
         export_cases(clinic, tmp_path / name)
         assert import_file(clinic, tmp_path / name) == Tally(0, 30, 0, {})
-    assert all(each.simulated for each in search.search(clinic))
-    assert all(row.values["simulated"] for row in histology.training_cases(clinic))
+    assert all(each.simulated for each in clinic.search.find())
+    assert all(row.values["simulated"] for row in clinic.outcomes.training_cases())
 
 
 def test_the_export_of_an_exam_typed_here_adds_nothing(clinic, tmp_path):
@@ -78,13 +79,13 @@ def test_an_import_that_was_stopped_is_finished_by_the_next(clinic, monkeypatch)
 def test_an_import_that_fills_the_disk_says_what_it_kept(clinic, monkeypatch):
     def fill_the_disk(done, step):
         if done > 0.1:
-            with clinic.database.connection() as db:
+            with clinic._account.database.connection() as db:
                 db.execute("PRAGMA max_page_count = 1")
 
     monkeypatch.setattr(transfer, "_BATCH", 10)
     with pytest.raises(Refusal, match=r"is full\. The first 10 exams are in the record"):
         bring(clinic, simulate(20, seed=1), progress=fill_the_disk)
-    assert transfer.count(clinic) == 10
+    assert clinic.cases.count() == 10
 
 
 def test_two_lesions_are_one_case_with_a_histology_each(clinic):
@@ -92,10 +93,10 @@ def test_two_lesions_are_one_case_with_a_histology_each(clinic):
     right = left | {"side": "right", "outcome": "borderline", "ascites": False}
     del left["ascites"]
     bring(clinic, [left, right], Settings(oncology_centre=True))
-    (version,) = cases.versions(clinic, 1)
+    (version,) = clinic.cases.versions(1)
     assert version.exam.patient.items() >= {("ascites", "no"), ("oncology_centre", "yes")}
     assert all(0 < lesion["adnex_risk"] < 1 for lesion in version.issued.lesions)
-    assert histology.of_case(clinic, 1) == {0: Histology("benign"), 1: Histology("borderline")}
+    assert clinic.outcomes.of_case(1) == {0: Histology("benign"), 1: Histology("borderline")}
 
 
 def test_a_file_adds_missing_histology_and_overwrites_nothing(clinic):
@@ -103,8 +104,8 @@ def test_a_file_adds_missing_histology_and_overwrites_nothing(clinic):
     assert bring(clinic, [answers(HER, outcome="benign")]) == Tally(0, 0, 1, {})
     for change in ({"outcome": "invasive"}, {"lesion_mm": 46.0}):
         assert "left as it is" in bring(clinic, [answers(HER, change)]).left_out[2]
-    assert histology.of_case(clinic, 1) == {0: Histology("benign")}
-    assert transfer.count(clinic) == 1
+    assert clinic.outcomes.of_case(1) == {0: Histology("benign")}
+    assert clinic.cases.count() == 1
 
 
 def test_a_column_of_the_clinics_own_keeps_each_lesions_value(clinic, tmp_path):
@@ -112,7 +113,7 @@ def test_a_column_of_the_clinics_own_keeps_each_lesions_value(clinic, tmp_path):
     bring(clinic, [left, answers(HER, side="right", bilateral=None, volume=12.0, CEA=3.0)])
     rows = exported(clinic, tmp_path / "cases.csv")
     assert [(row["volume"], row["HE4"]) for row in rows] == [("310.5", "80"), ("12", "")]
-    assert cases.versions(clinic, 1)[0].exam.patient["CEA"] == "3"
+    assert clinic.cases.versions(1)[0].exam.patient["CEA"] == "3"
 
 
 def test_a_symbol_that_the_record_cannot_keep_is_named():
@@ -125,10 +126,10 @@ def test_importing_again_scores_the_exams_that_waited_for_the_oncology_centre(cl
     rows = [answers(HER, outcome="benign", oncology_centre=None)]
     assert "oncology centre" in next(gaps([examine(rows[0])], Settings()))
     bring(clinic, rows)
-    assert [each.issued.top_line for each in histology.as_issued(clinic)] == ["Unfinished"]
+    assert [each.issued.top_line for each in clinic.outcomes.as_issued()] == ["Unfinished"]
     assert bring(clinic, rows, Settings(oncology_centre=True)) == Tally(0, 0, 1, {})
     assert bring(clinic, rows, Settings(oncology_centre=False)) == Tally(0, 1, 0, {})
-    (lesion,) = histology.as_issued(clinic)
+    (lesion,) = clinic.outcomes.as_issued()
     assert lesion.issued.lesions[0]["adnex_risk"] == adnex(examine(rows[0]).at_centre(True)).risk
 
 
@@ -137,19 +138,19 @@ def test_a_files_histology_does_not_follow_a_case_to_another_side_or_patient(cli
     bring(clinic, [row := answers(HER, side="left")])
     save_exam(clinic, assessed(row | correction), amends=cases.CaseVersion(1, 1))
     assert list(bring(clinic, [row | {"outcome": "invasive"}]).left_out) == [2]
-    assert histology.of_case(clinic, 1) == {}
+    assert clinic.outcomes.of_case(1) == {}
 
 
 @pytest.mark.parametrize("name", ["cases.csv", "cases.xlsx"])
 def test_an_export_gives_a_new_record_the_same_cases(clinic, tmp_path, monkeypatch, name):
     left = answers(HER, side="left", bilateral=None, ca125=">5000", patient_name="=Wombat")
     saved = save_exam(clinic, assessed(left, answers(CANCER, side="right")))
-    histology.record(clinic, saved, {1: Histology("borderline")})
+    clinic.outcomes.enter(saved, {1: Histology("borderline")})
     bring(clinic, [*simulate(10, seed=1), answers(ca125=999.0)], Settings(oncology_centre=False))
     export_cases(clinic, tmp_path / name, names=True)
     first = exported(clinic, tmp_path / "first.csv", names=True)
     monkeypatch.setenv("OVARIAN_HOME", str(tmp_path / "new machine"))
-    with access.create(*ADMIN)[0] as other:
+    with Clinic.create(*ADMIN)[0] as other:
         import_file(other, tmp_path / name)
         second = exported(other, tmp_path / "second.csv", names=True)
     for old, new in zip(first, second, strict=True):
@@ -178,20 +179,20 @@ def test_a_reversed_outcome_is_refused(clinic):
     ]
     with pytest.raises(Refusal, match="reversed"):
         bring(clinic, rows)
-    assert transfer.count(clinic) == 0
+    assert clinic.cases.count() == 0
 
 
 def test_an_export_has_no_names_unless_asked_and_never_a_formula(clinic, tmp_path):
     named = answers(HER, patient_id="=1+1", patient_name="Wombat", examiner="Numbat", ca125=">5000")
     saved = save_exam(clinic, assessed(named))
-    histology.record(clinic, saved, {0: Histology("benign", "says Quokka")})
+    clinic.outcomes.enter(saved, {0: Histology("benign", "says Quokka")})
     (row,) = exported(clinic, tmp_path / "cases.csv")
     assert not {"Wombat", "Numbat", "says Quokka", "admin"} & set(row.values())
     assert (row["patient_id"], row["ca125"], row["outcome"]) == ("'=1+1", ">5000", "benign")
     assert "demonstration" in row["lssvm_model"]
     (row,) = exported(clinic, tmp_path / "cases.csv", names=True)
     assert (row["patient_name"], row["diagnosis"]) == ("Wombat", "says Quokka")
-    assert [" with " in entry.detail for entry in clinic.audit_trail("exported")] == [True, False]
+    assert [" with " in entry.detail for entry in clinic.audit.trail("exported")] == [True, False]
 
 
 def test_a_sonographer_neither_imports_nor_exports(clinic, tmp_path):

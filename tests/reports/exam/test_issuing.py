@@ -5,16 +5,15 @@ import pytest
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record import cases, search
-from ovarian_desktop.record.saving import (
+from ovarian_desktop.record.clinic import change_settings
+from ovarian_desktop.record.settings import Settings, load_settings, settings_file
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.issuing import (
     add_ca125,
-    change_settings,
     doubt_before_saving,
     is_another_exam,
     save_exam,
 )
-from ovarian_desktop.record.settings import Settings, load_settings, settings_file
-from ovarian_desktop.refusal import Refusal
 from tests.made_up import answers, assessed
 from tests.record.examples import exam, save, sonographer
 
@@ -24,14 +23,14 @@ STRICTER = Settings(thresholds=Thresholds(level=0.3))
 
 def test_a_case_keeps_the_results_settings_and_model_versions_that_were_shown(clinic):
     shown = assessed(answers(IDENTITY), thresholds=STRICTER.thresholds)
-    (version,) = cases.versions(clinic, save_exam(clinic, shown).case)
+    (version,) = clinic.cases.versions(save_exam(clinic, shown).case)
     assert version.issued.top_line == shown.top_line.headline == "Almost certainly benign"
     assert version.issued.lesions[0]["adnex_risk"] == shown.lesions[0].adnex.risk
     assert version.issued.lesions[0]["lssvm_risk"] == shown.lesions[0].lssvm.risk
     assert version.issued.settings["level"] == 0.3
     assert "EX-1" not in repr(version.issued)
     card = shown.models.risk.card
-    assert len(search.search(clinic, model=f"{card.title}, version {card.version}")) == 1
+    assert len(clinic.search.find(model=f"{card.title}, version {card.version}")) == 1
 
 
 @pytest.mark.parametrize(
@@ -44,12 +43,12 @@ def test_an_exam_that_could_not_be_found_again_is_not_saved(clinic, change, fiel
 
 def test_a_late_ca125_is_assessed_afresh_as_a_new_version(clinic):
     pending = answers(IDENTITY, ca125=None, age=70.0, postmenopausal=True, lesion_mm=90.0)
-    (first,) = cases.versions(clinic, save_exam(clinic, assessed(pending)).case)
+    (first,) = clinic.cases.versions(save_exam(clinic, assessed(pending)).case)
     for text in ("", "high", "1,250"):
         with pytest.raises(Refusal, match="CA 125: "):
             add_ca125(clinic, first, text, demonstration_models(), Settings())
     add_ca125(clinic, first, "900", demonstration_models(), Settings())
-    second, kept = cases.versions(clinic, first.of.case)
+    second, kept = clinic.cases.versions(first.of.case)
     assert kept == first
     assert (first.issued.top_line, second.issued.top_line) == (
         "Almost certainly benign",
@@ -95,7 +94,7 @@ def test_then_only_an_administrator_does_and_it_is_audited(clinic):
     assert load_settings() == Settings()
     change_settings(STRICTER, clinic)
     assert load_settings() == STRICTER
-    assert clinic.audit_trail("settings")[0].detail == "level from 0.4 to 0.3"
+    assert clinic.audit.trail("settings")[0].detail == "level from 0.4 to 0.3"
 
 
 def test_anyone_gives_the_first_answer_on_oncology_centre_and_no_more(clinic):

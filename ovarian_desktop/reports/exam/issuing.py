@@ -1,4 +1,4 @@
-"""The clinic's daily work on its record: settings, saving an exam, and what comes back later."""
+"""Saving an exam with its results and their wording, as the examiner was given them."""
 
 from dataclasses import asdict, replace
 
@@ -8,12 +8,9 @@ from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record import cases, search
-from ovarian_desktop.record.cases import CaseVersion, Issued, Version
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.record.patients import key_of_id, searchable
-from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.record.values import CaseVersion, Issued, Version, key_of_id, searchable
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import Cell, lesion_records
 
@@ -21,7 +18,6 @@ VERSION = ", version "
 """Stands between a model's title and its version."""
 
 _MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
-_CHANGE_SETTINGS = "change the settings"
 
 
 def require_identity(exam: Exam) -> None:
@@ -43,8 +39,8 @@ def save_exam(
 ) -> CaseVersion:
     """Keep the exam with exactly the results that were on the screen."""
     require_identity(assessment.exam)
-    return cases.save(
-        clinic, assessment.exam, issued_with(assessment), amends=amends, reason=reason, draft=draft
+    return clinic.cases.save(
+        assessment.exam, issued_with(assessment), amends=amends, reason=reason, draft=draft
     )
 
 
@@ -59,8 +55,8 @@ def add_ca125(
         raise Refusal(f"CA 125: {problem}.") from None
     exam = replace(version.exam, patient={**version.exam.patient, "ca125": text.strip()})
     assessment = assess_exam(exam, models, settings)
-    cases.save(
-        clinic, assessment.exam, issued_with(assessment), amends=version.of, reason="CA 125 added"
+    clinic.cases.save(
+        assessment.exam, issued_with(assessment), amends=version.of, reason="CA 125 added"
     )
     return assessment
 
@@ -70,7 +66,7 @@ def doubt_before_saving(clinic: Clinic, exam: Exam, amends: CaseVersion | None) 
     values = exam.findings()[0].values
     others = [
         scan
-        for scan in search.scans_of(clinic, values["patient_id"])
+        for scan in clinic.search.scans_of(values["patient_id"])
         if not amends or scan.case != amends.case
     ]
     name = set(searchable(values.get("patient_name", "")).replace(",", " ").split())
@@ -109,33 +105,3 @@ def issued_with(assessment: Assessment) -> Issued:
 def is_as_issued(assessment: Assessment, before: Issued) -> bool:
     """Whether the same answers still meet the same models and thresholds, and advice."""
     return replace(issued_with(assessment), lesions=before.lesions) == before
-
-
-def change_settings(settings: Settings, clinic: Clinic | None) -> None:
-    """Anyone may until there is a clinic record; from then on an administrator, and it is audited.
-
-    The one exception is the first answer to whether this is an oncology centre. ADNEX needs it,
-    and the patient on the couch cannot wait for an administrator.
-    """
-    try:
-        before = load_settings()
-    except Refusal:  # saving is how a damaged file is mended
-        before = None
-    first_answer = before == replace(settings, oncology_centre=None)
-    if clinic is None:
-        if record_exists() and not first_answer:
-            raise Refusal(f"Sign in as an administrator to {_CHANGE_SETTINGS}.")
-        save_settings(settings)
-        return
-    with clinic.writing("" if first_answer else _CHANGE_SETTINGS) as db:
-        clinic.note(db, "settings changed", _differences(before or Settings(), settings))
-        save_settings(settings)
-
-
-def _differences(before: Settings, after: Settings) -> str:
-    old, new = before.by_name(), after.by_name()
-    return "; ".join(
-        f"{name} from {old[name]!r} to {value!r}"
-        for name, value in new.items()
-        if value != old[name]
-    )

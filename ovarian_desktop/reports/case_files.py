@@ -17,16 +17,21 @@ from ovarian_desktop.exchange.tables.importing import ROW
 from ovarian_desktop.exchange.tables.measures import NINES
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.progress import Progress, portion, silent
-from ovarian_desktop.record import transfer
-from ovarian_desktop.record.cases import NOT_OPERATED, Issued, Version
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_record
-from ovarian_desktop.record.histology import Histology
-from ovarian_desktop.record.saving import issued
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.record.transfer import Fate, Incoming
+from ovarian_desktop.record.values import (
+    NOT_OPERATED,
+    Event,
+    Histology,
+    ImportStatus,
+    Incoming,
+    Issued,
+    Version,
+)
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
+from ovarian_desktop.reports.exam.issuing import issued
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.pitfalls import reversed_outcomes
 
@@ -79,7 +84,7 @@ def import_cases(
     Results are worked out with the published scores and the demonstration models. The clinic's
     own model may have been trained on these very rows, and would flatter itself in monitoring.
     """
-    clinic.require_administrator(transfer.IMPORT)
+    clinic.require_administrator("import cases")
     progress(0, "Checking the rows")
     for pitfall in reversed_outcomes(assemble([Source("the file", findings)])):
         raise Refusal(f"{pitfall} Nothing was imported.")
@@ -103,14 +108,19 @@ def import_cases(
         records = ([dict(zip(COLUMNS, next(table), strict=True)) for _ in e.lesions] for e in batch)
         return [issued(lesions, models, settings.thresholds) for lesions in records]
 
-    counts = Counter({Fate.PRESENT: repeats})
-    fates = transfer.add_new(clinic, incoming, assess, portion(progress, 0.1, 1))
-    for fate, numbers in zip(fates, rows, strict=True):
-        counts[fate] += len(numbers)
-        if fate is Fate.DIFFERENT:
+    counts = Counter({ImportStatus.PRESENT: repeats})
+    statuses = clinic.transfer.add_new(incoming, assess, portion(progress, 0.1, 1))
+    for status, numbers in zip(statuses, rows, strict=True):
+        counts[status] += len(numbers)
+        if status is ImportStatus.DIFFERENT:
             left_out |= dict.fromkeys(numbers, _DIFFERENT)
     by_row = dict(sorted(left_out.items()))
-    return Tally(counts[Fate.ADDED], counts[Fate.PRESENT], counts[Fate.COMPLETED], by_row)
+    return Tally(
+        counts[ImportStatus.ADDED],
+        counts[ImportStatus.PRESENT],
+        counts[ImportStatus.COMPLETED],
+        by_row,
+    )
 
 
 def gaps(findings: Sequence[Findings], settings: Settings) -> Iterator[str]:
@@ -144,17 +154,18 @@ def export_cases(
 ) -> int:
     """One row for each lesion: its latest findings, outcome and results. Gives the rows' count."""
     outside_the_record(path)
-    total, rows = transfer.count(clinic), []
-    for done, (version, histology) in enumerate(transfer.everything(clinic)):
+    total, rows = clinic.cases.count(), []
+    for done, (version, histology) in enumerate(clinic.transfer.everything()):
         progress(min(done / total, 1) if total else 0, "Reading the cases")
         rows += _rows(version, histology)
     own = dict.fromkeys(name for row in rows for name in row)
     columns = dict.fromkeys((*FIELDS, *_OF_THE_CASE, *COLUMNS, *own))
     header = [name for name in columns if names or name not in NAMES]
     # Audited first: an export that fails does less harm on the trail than one that is not on it.
-    clinic.audit(
-        transfer.EXPORTED,
+    clinic.audit.add(
+        "cases exported",
         f"{len(rows)} lesions, {'with' if names else 'without'} names, to {path.absolute()}",
+        Event.COPY,
     )
     write_table(
         path, header, ([row.get(name) for name in header] for row in rows), for_excel=for_excel
