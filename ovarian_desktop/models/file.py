@@ -45,13 +45,14 @@ def to_bytes(model: Model) -> bytes:
         members[name := f"{len(members)}.npy"] = buffer.getvalue()
         return {"$array": name}
 
+    parts: tuple[Model, ...] = model.parts
     document = {
         "format": FORMAT,
         "kind": next(kind for kind, cls in _KINDS.items() if isinstance(model, cls)),
         "model": asdict(model),
         "known_cases": [
             {"inputs": rows.tolist(), "answers": part.probabilities(rows).tolist()}
-            for part in model.parts
+            for part in parts
             for rows in [_known_rows(part)]
         ],
     }
