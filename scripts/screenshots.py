@@ -27,6 +27,7 @@ from ovarian_desktop.ui.exam.examples import examples
 from ovarian_desktop.ui.report.dialog import ReportDialog
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.document_view import DocumentView
+from ovarian_desktop.ui.widgets.messages import present
 from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.worker import Worker
 from ovarian_desktop.ui.window import Window
@@ -73,7 +74,7 @@ def exam_screen(window: Window) -> None:
     photograph(window, "exam")
     report = ReportDialog(window.session, window)
     report.resize(820, 760)
-    window.present(report)
+    present(report)
     photograph(report, "report")
     report.close()
 
@@ -87,7 +88,7 @@ def record_and_training(window: Window) -> None:
     clinic, _ = Clinic.create("admin", secrets.token_hex(16))
     rows = simulate(600, seed=3, cohort="iota")
     import_cases(clinic, [examine(row) for row in rows], range(len(rows)), SETTINGS)
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     window.tabs.setCurrentIndex(1)
     first(window, TableView).selectRow(2)
     photograph(window, "cases")

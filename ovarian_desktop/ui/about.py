@@ -9,7 +9,7 @@ from ovarian_desktop.reports.exam.selftest import Check, run_selftest
 from ovarian_desktop.ui.widgets.messages import PRODUCT
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button
 from ovarian_desktop.ui.widgets.worker import Worker
 
 
@@ -30,7 +30,7 @@ class SelfTestDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Self-test")
-        self.verdict = Notice("Replaying known cases through every score and model…")
+        self.verdict = NoticeLabel("Replaying known cases through every score and model…")
         self.table = TableView("Checks", ("Result", "Check", "Detail"))
         close = row(None, button("Close", self.reject))
         self.setLayout(column(self.verdict, self.table, close, margin=10))

@@ -18,7 +18,7 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.exam.question import Answer
 from ovarian_desktop.ui.exam.question_row import QuestionRow
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
-from ovarian_desktop.ui.widgets.text import Notice, button, label, note
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label, note
 
 _CLINIC = (
     Field("clinic_name", "Clinic name", Kind.TEXT, Level.CLINIC, "It heads each report.",
@@ -79,7 +79,7 @@ class SettingsDialog(QDialog):
         for name, question in self.questions.items():
             question.control.edited.connect(partial(self._edit, name))
         meanings = note("\n".join(f"{field.label}: {field.definition}" for field in _THRESHOLDS))
-        self.notice = Notice()
+        self.notice = NoticeLabel()
         self.ok = button("Save", self._accept, "primary")
         self.ok.setDefault(True)
         self.defaults = button("Default thresholds", self._restore_thresholds, "quiet")

@@ -80,6 +80,12 @@ _PALETTE = {
 _current: Colours | None = None
 
 
+def application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
 def colours() -> Colours:
     return _current or LIGHT
 
@@ -110,14 +116,12 @@ def follow(preference: Preference) -> None:
 
 def apply(scheme: Colours) -> None:
     global _current
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
     if scheme is _current:
         return
     prepare()
     _current = scheme
-    app.setPalette(_palette(scheme))
-    app.setStyleSheet(_style_sheet(scheme))
+    application().setPalette(_palette(scheme))
+    application().setStyleSheet(_style_sheet(scheme))
 
 
 def restyle(widget: QWidget, **properties: str) -> None:

@@ -1,24 +1,37 @@
-"""The one window. It puts the tabs and menus together and holds no clinical logic."""
+"""The one window. It puts the parts together and holds no clinical logic."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMargins, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication, QShowEvent
-from PySide6.QtWidgets import QDialog, QLayout, QMainWindow, QTabWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget, QWidget
 
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.reports.exam.page import as_plain_text
-from ovarian_desktop.reports.exam.report import omissions
 from ovarian_desktop.ui import menus
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.clinic.gate import Gate
+from ovarian_desktop.ui.clinic.locking import Locking
+from ovarian_desktop.ui.clinic.menu import ClinicMenu
+from ovarian_desktop.ui.clinic.open_exam import OpenExam
+from ovarian_desktop.ui.clinic.saving import Saving
+from ovarian_desktop.ui.clinic.status import StatusLine
 from ovarian_desktop.ui.exam.screen import ExamScreen
+from ovarian_desktop.ui.report_commands import ReportCommands
 from ovarian_desktop.ui.session import Session
-from ovarian_desktop.ui.widgets.messages import PRODUCT, showing_refusals
+from ovarian_desktop.ui.widgets.messages import PRODUCT, present, showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.widgets.worker import Worker
+from ovarian_desktop.ui.widgets.worker import abandon_work
+
+if TYPE_CHECKING:
+    from ovarian_desktop.record.clinic import Clinic
+    from ovarian_desktop.ui.clinic.cases_tab import CasesTab
 
 SIZE = QSize(1366, 700)
 """What a screen of 1366×768 leaves beside the title bar and the task bar."""
@@ -26,7 +39,7 @@ _MENUS_WIDTH = 225
 
 
 class _BuiltWhenShown(QWidget):
-    """The other tabs need the database and the statistics, which take a second to load."""
+    """For a tab whose libraries take a second to load."""
 
     def __init__(self, build: Callable[[], QWidget]) -> None:
         super().__init__()
@@ -40,26 +53,34 @@ class _BuiltWhenShown(QWidget):
 class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
         self.setWindowTitle(PRODUCT)
-        self.desk = ClinicDesk(self, session)
+        self.session = session
+        self.login = login = Login(self, session)
+        self.open_exam = OpenExam(session, login)
+        self.saving = saving = Saving(login, self.open_exam)
+        self.locking = Locking(login, self.open_exam)
+        self.status = StatusLine(login, self.open_exam, saving.sign_in)
         self.exam = ExamScreen(session)
-        self.exam.results.centre_question.answered.connect(self._answer_centre)
+        self.cases = Gate(login, "Saved exams", saving.sign_in, self._cases_tab)
+        self.monitoring = Gate(login, "Monitoring", saving.sign_in, self._monitoring_tab)
+        self.reports = ReportCommands(self.exam, session, self.show_exam)
+
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Main tabs")
         self.tabs.tabBar().setAccessibleName("Main tabs")
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        cases = _BuiltWhenShown(self.desk.cases_tab)
         self.tabs.addTab(self.exam, "Exam")
-        self.tabs.addTab(cases, "Cases")
-        self.tabs.addTab(_BuiltWhenShown(self.desk.monitoring_tab), "Monitoring")
+        self.tabs.addTab(self.cases, "Cases")
+        self.tabs.addTab(self.monitoring, "Monitoring")
         self.tabs.addTab(_BuiltWhenShown(self._admin_tab), "Admin")
         self.tabs.setCornerWidget(self._exam_buttons())
         self.setCentralWidget(self.tabs)
-        self.desk.changed.connect(self._name_examiner)
-        self.desk.exam_wanted.connect(self.show_exam)
-        self.desk.cases_wanted.connect(lambda: self.tabs.setCurrentWidget(cases))
         self._fill_menu_bar()
+
+        self.exam.results.centre_question.answered.connect(self._answer_centre)
+        login.changed.connect(self._name_examiner)
+        self.open_exam.opened.connect(self.show_exam)
+        self.status.scans_wanted.connect(self.show_cases)
         self.resize(SIZE)
         self.exam.form.focus("patient_id")
 
@@ -74,61 +95,48 @@ class Window(QMainWindow):
     def show_exam(self) -> None:
         self.tabs.setCurrentWidget(self.exam)
 
+    def show_cases(self, search: str | None = None) -> None:
+        self.tabs.setCurrentWidget(self.cases)
+        if self.cases.content and search is not None:
+            self.cases.content.search_for(search)
+
     def new_exam(self) -> None:
         self.show_exam()
-        if self.desk.may_discard():
-            self.session.load(Exam())
+        self.saving.load(Exam())
 
     def open_example(self, exam: Exam) -> None:
         self.show_exam()
-        if self.desk.may_discard():
-            self.session.load(exam, example=True)
-
-    def present(self, dialog: QDialog) -> None:
-        """Show a dialog beside the window, in place of an earlier one of its kind."""
-        for earlier in self.findChildren(type(dialog)):
-            if earlier is not dialog:
-                earlier.close()
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if dialog.testAttribute(Qt.WidgetAttribute.WA_Resized):
-            dialog.resize(dialog.size().boundedTo(self.screen().availableSize() * 0.94))
-        dialog.show()
-
-    def open_report(self) -> None:
-        from ovarian_desktop.ui.report.dialog import ReportDialog
-
-        dialog = ReportDialog(self.session, self)
-        dialog.setModal(True)
-        self.present(dialog)
-
-    def copy_report(self) -> None:
-        QGuiApplication.clipboard().setText(as_plain_text(self.session.report()))
-        if lacking := omissions(self.session.assessment):
-            self.exam.announce(f"! Copied as text. {lacking}", "caution")
-        else:
-            self.exam.announce("✓ The report is copied as text.", "good")
+        self.saving.load(exam, example=True)
 
     def open_settings(self) -> None:
         from ovarian_desktop.ui.settings_dialog import SettingsDialog
 
-        def allowed(_: object) -> None:
-            dialog = SettingsDialog(self.session.settings, self._save_settings, self)
-            dialog.setModal(True)
-            self.present(dialog)
+        def allowed(*_: object) -> None:
+            present(SettingsDialog(self.session.settings, self._save_settings, self), modal=True)
 
-        self.desk.with_settings_rights(allowed)
+        if record_exists():
+            self.login.with_administrator(allowed)
+        else:
+            allowed()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.desk.may_discard())
+        # Whoever finds the window locked must not be able to throw the exam away.
+        locked = self.locking.screen and self.open_exam.unsaved
+        event.setAccepted(self.locking.draft_is_kept() if locked else self.saving.may_discard())
         if event.isAccepted():
-            for worker in self.findChildren(Worker):
-                worker.abandon()
-            self.desk.close()
+            self.shut_down()
+
+    def shut_down(self) -> None:
+        """Without a question. The window leaves the screen before the last backup is done."""
+        abandon_work(self)
+        self.hide()
+        self.locking.lift()
+        self.login.close()
 
     def _save_settings(self, settings: Settings) -> None:
         from ovarian_desktop.record.clinic import change_settings
 
-        change_settings(settings, self.desk.clinic)
+        change_settings(settings, self.login.clinic)
         self.session.use_settings(settings)
 
     def _answer_centre(self, answer: bool) -> None:
@@ -137,21 +145,39 @@ class Window(QMainWindow):
         self.exam.form.resume()
 
     def _name_examiner(self) -> None:
-        self.exam.form.examiner = self.desk.clinic.user if self.desk.clinic else ""
+        self.exam.form.examiner = self.login.clinic.user if self.login.clinic else ""
+
+    def _cases_tab(self, clinic: Clinic) -> CasesTab:
+        from ovarian_desktop.ui.clinic.cases_tab import CasesTab
+
+        return CasesTab(self.login, clinic, self.saving)
+
+    def _monitoring_tab(self, clinic: Clinic) -> QWidget:
+        from ovarian_desktop.ui.clinic.monitoring_tab import MonitoringTab
+
+        return MonitoringTab(self.login, clinic, self.show_cases)
 
     def _admin_tab(self) -> QWidget:
         from ovarian_desktop.ui.admin.tab import AdminTab
 
-        return AdminTab(self.session, self.desk)
+        return AdminTab(self.session, self.login)
 
     def _fill_menu_bar(self) -> None:
         """The menus, and the record's status. However long that is, it never widens the window."""
         bar = self.menuBar()
         bar.setNativeMenuBar(False)
-        for menu in (menus.exam_menu(self), menus.view_menu(self), self.desk.menu):
-            bar.addMenu(menu)
+        exam = menus.exam_menu(self.exam.form, self.show_exam, self.new_exam, self.open_example)
+        menus.add(exam, "&Save", "Ctrl+S", self.saving.save)
+        menus.add(exam, "&Report…", "Ctrl+P", self.reports.preview)
+        menus.add(exam, "&Copy the report as text", "F9", self.reports.copy)
+        exam.addSeparator()
+        menus.add(exam, "Se&ttings…", "Ctrl+,", self.open_settings)
+        menus.add(exam, "&Quit", "Ctrl+Q", self.close)
+        bar.addMenu(exam)
+        bar.addMenu(menus.view_menu(self.tabs, self.exam, self.session))
+        bar.addMenu(ClinicMenu(self.login, self.saving, self.locking))
         bar.addMenu(menus.help_menu(self))
-        layout = row(None, self.desk.status)
+        layout = row(None, self.status)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         layout.setContentsMargins(_MENUS_WIDTH, 0, 8, 0)
         bar.setLayout(layout)
@@ -159,8 +185,8 @@ class Window(QMainWindow):
     def _exam_buttons(self) -> QWidget:
         buttons = {
             "Ctrl+N": button("New exam", self.new_exam),
-            "Ctrl+S": button("Save", self.desk.save),
-            "Ctrl+P": button("Report", self.open_report, "primary"),
+            "Ctrl+S": button("Save", self.saving.save),
+            "Ctrl+P": button("Report", self.reports.preview, "primary"),
         }
         for key, each in buttons.items():
             each.setToolTip(key)
@@ -168,5 +194,7 @@ class Window(QMainWindow):
         corner = QWidget()
         corner.setLayout(layout := row(*buttons.values(), spacing=6))
         layout.setContentsMargins(0, 0, 8, 1)
-        self.tabs.currentChanged.connect(lambda position: corner.setVisible(position == 0))
+        self.tabs.currentChanged.connect(
+            lambda _: corner.setVisible(self.exam.isVisibleTo(self.tabs))
+        )
         return corner

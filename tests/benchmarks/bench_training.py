@@ -38,7 +38,7 @@ def run():
     theme.apply(theme.LIGHT)
     window = Window(Session(Settings(oncology_centre=False)))
     window.show()
-    window.desk.admit(Clinic.create("admin", "admin password")[0])
+    window.login.admit(Clinic.create("admin", "admin password")[0])
     app.processEvents()
     with heartbeat() as gaps:
         researcher = Researcher(window)

@@ -12,7 +12,7 @@ REFER = "Refer to a gynaecological oncology centre"
 
 
 def test_a_mornings_list(window, clinic, qtbot):
-    window.desk.admit(Clinic.sign_in("admin", "admin password"))
+    window.login.admit(Clinic.sign_in("admin", "admin password"))
     top_line = window.exam.results.top_line
 
     def save_and_report(*phrases, version=1):
@@ -20,7 +20,7 @@ def test_a_mornings_list(window, clinic, qtbot):
         if version > 1:
             opened(qtbot, window, QDialog)
             press("CA 125 is back\n")
-        qtbot.waitUntil(lambda: f"version {version}" in seen(window.desk.status))
+        qtbot.waitUntil(lambda: f"version {version}" in seen(window.status))
         window.activateWindow()
         qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
         press("{F9}")
@@ -58,7 +58,7 @@ def test_a_mornings_list(window, clinic, qtbot):
     # She is called away in the middle of an exam.
     press("{Ctrl+N}EX-7\n\n45\nnnn18\nl138\n{Ctrl+L}")
     assert not window.exam.isVisible()
-    password = window.desk.lock_screen.findChildren(QLineEdit)[-1]
+    password = window.locking.screen.findChildren(QLineEdit)[-1]
     assert password.hasFocus()
     press("admin password\n")
     qtbot.waitUntil(window.exam.isVisible)

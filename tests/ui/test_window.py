@@ -55,7 +55,7 @@ def test_the_exam_screen_starts_without_the_training_libraries():
 
 
 def test_every_control_on_every_tab_has_an_accessible_name(window, clinic, qtbot):
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     window.open_example(examples()["Cyst with papillations"])
     for position in range(4):
         window.tabs.setCurrentIndex(position)

@@ -15,7 +15,7 @@ from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_
 from ovarian_desktop.ui.admin.import_wording import VALUE_HEADINGS, value_rows
 from ovarian_desktop.ui.widgets.panels import Card
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 
 _TARGETS = {
     "Not used": Coding(IGNORED),
@@ -51,7 +51,7 @@ class ColumnEditor(Card):
 
     def __init__(self) -> None:
         self.title = label(role="heading", wrap=True)
-        self.question = Notice(tone="caution")
+        self.question = NoticeLabel(tone="caution")
         self.answers: list[QPushButton] = []
         self._grid = QGridLayout()
         self._form = QFormLayout()

@@ -22,7 +22,7 @@ from ovarian_desktop.ui.admin.import_column import ColumnEditor
 from ovarian_desktop.ui.admin.import_wording import COLUMN_HEADINGS, column_row, counted
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 from ovarian_desktop.ui.widgets.worker import Worker
 
 
@@ -96,7 +96,7 @@ class ImportPreview(QWidget):
         self._histology.setLayout(row(label("Outcome in"), self.outcome))
         self.undo = button("Forget my corrections", lambda: self._reread({}), "quiet")
         self.close_button = button("Close the file", self.clear, "quiet")
-        self.notice = Notice()
+        self.notice = NoticeLabel()
         self.columns = TableView("Columns of the file", COLUMN_HEADINGS)
         self.problems = TableView("Problems", ("Row", "Column", "Problem"))
         self.skipped = TableView("Rows passed over", ("Row", "Why"))

@@ -9,12 +9,12 @@ from ovarian_desktop.models.file import SUFFIX
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import LocalModel
 from ovarian_desktop.reports.training.report import HOLDS_ROWS
-from ovarian_desktop.ui.clinic.wording import moment
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
+from ovarian_desktop.ui.wording import moment
 
 Change = Callable[[Callable[[], object], str], None]
 """Does work on the record in the background, and then says this, and which models are in use."""
@@ -46,7 +46,7 @@ class ModelsPage(QWidget):
             ]
         )
         self._validation = label(wrap=True)
-        self._erased = Notice()
+        self._erased = NoticeLabel()
         self.use = button("Use this model…", self._use)
         self.stop = button("Stop using it…", self._stop)
         self.export = button("Export…", self._export)

@@ -14,7 +14,7 @@ from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 
 Action = Callable[[], object]
 
@@ -33,7 +33,7 @@ class ExplorePage(QWidget):
         reversed_ = exploration.looks_reversed
         self.recode = button("Correct the outcome", recode, "primary")
         self.go = button("Next: train", onward, "normal" if reversed_ else "primary")
-        verdict = Notice()
+        verdict = NoticeLabel()
         self.setLayout(column(verdict, self.view, row(None, self.recode, self.go)))
         self.recode.setVisible(reversed_)
         if reversed_:
@@ -53,7 +53,7 @@ class ComparePage(QWidget):
         """`documents` are by the name of the part that they are of."""
         super().__init__()
         self._parts, self._documents = candidate.parts, documents
-        self.verdict = Notice()
+        self.verdict = NoticeLabel()
         self.view = DocumentView("The comparison")
         self.part = choice({CANDIDATE: "The candidate", COMPANION: "Its companion without CA 125"})
         self.part.setAccessibleName("Model shown")
@@ -77,7 +77,7 @@ class ComparePage(QWidget):
 class ActivatePage(QWidget):
     def __init__(self, candidate: Candidate, activate: Action, export: Action) -> None:
         super().__init__()
-        self.verdict = Notice(*_verdict(candidate))
+        self.verdict = NoticeLabel(*_verdict(candidate))
         cards = [_checks(candidate.main.model.card.title, candidate.main)]
         if candidate.companion:
             cards.append(_checks("Its companion without CA 125", candidate.companion))
@@ -94,7 +94,7 @@ class ActivatePage(QWidget):
         self.setLayout(
             column(
                 self.verdict,
-                Notice(top_line_sentence(candidate)),
+                NoticeLabel(top_line_sentence(candidate)),
                 area,
                 row(None, self.export, self.go),
             )

@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.widgets.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker, abandon_work
 
 if TYPE_CHECKING:
     from ovarian_desktop.ui.admin.workbench import Workbench
 
 
 class AdminTab(QWidget):
-    def __init__(self, session: Session, desk: ClinicDesk) -> None:
+    def __init__(self, session: Session, login: Login) -> None:
         super().__init__()
-        self._session, self._desk, self._clinic = session, desk, desk.clinic
+        self._session, self._login, self._clinic = session, login, login.clinic
         self.workbench: Workbench | None = None
         self.sign_in = button(
             "Sign in as an administrator",
-            lambda: desk.with_administrator(lambda _: None),
+            lambda: login.with_administrator(lambda _: None),
             "primary",
         )
         self._closed = EmptyState(
@@ -39,11 +39,11 @@ class AdminTab(QWidget):
         self._stack.addWidget(self._closed)
         self._stack.addWidget(self._loading)
         self._worker = Worker(self)
-        desk.changed.connect(self._follow_desk)
-        self._follow_desk()
+        login.changed.connect(self._follow_login)
+        self._follow_login()
 
-    def _follow_desk(self) -> None:
-        clinic = self._desk.clinic
+    def _follow_login(self) -> None:
+        clinic = self._login.clinic
         allowed = clinic.is_administrator if clinic else not record_exists()
         # Whoever creates the record in order to activate a model keeps that model.
         if not allowed or self._clinic not in (None, clinic):
@@ -58,14 +58,13 @@ class AdminTab(QWidget):
             self._worker.start(lambda _: _load_tools(), self._open)
 
     def _open(self, build: "type[Workbench]") -> None:
-        self.workbench = build(self._session, self._desk, self)
+        self.workbench = build(self._session, self._login, self)
         self._stack.setCurrentIndex(self._stack.addWidget(self.workbench))
 
     def _drop_workbench(self) -> None:
         self._worker.abandon()
         if self.workbench:
-            for worker in self.workbench.findChildren(Worker):
-                worker.abandon()
+            abandon_work(self.workbench)
             self._stack.removeWidget(self.workbench)
             self.workbench.hide()
             self.workbench.deleteLater()

@@ -17,16 +17,16 @@ from ovarian_desktop.research.training.candidate import Candidate
 from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.exploration import Exploration, explore
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.admin.data_page import Chosen, DataPage
 from ovarian_desktop.ui.admin.models_page import ModelsPage, where_to_export
 from ovarian_desktop.ui.admin.result_pages import ActivatePage, ComparePage, ExplorePage
 from ovarian_desktop.ui.admin.train_page import TrainPage
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column
-from ovarian_desktop.ui.widgets.text import Notice, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button
 from ovarian_desktop.ui.widgets.worker import Worker
 
 Result = TypeVar("Result")
@@ -62,10 +62,10 @@ _BEFOREHAND = {
 
 
 class Workbench(QWidget):
-    def __init__(self, session: Session, desk: ClinicDesk, parent: QWidget) -> None:
+    def __init__(self, session: Session, login: Login, parent: QWidget) -> None:
         # Given now, since a new parent later would have Qt style every widget again.
         super().__init__(parent)
-        self._session, self._desk = session, desk
+        self._session, self._login = session, login
         self.pages: dict[Step, QWidget] = {}
         self.steps = QTabWidget()
         self.steps.tabBar().setAccessibleName("Steps")
@@ -77,7 +77,7 @@ class Workbench(QWidget):
                 place.addWidget(self._empty_state(*_BEFOREHAND[step]))
         self.worker = Worker(self)
         self.progress = ProgressRow(self.worker)
-        self.outcome = Notice()
+        self.outcome = NoticeLabel()
         self.setLayout(layout := column(self.steps, self.outcome, self.progress))
         layout.setContentsMargins(8, 4, 8, 8)
         self.worker.busy_changed.connect(self._hold)
@@ -89,7 +89,7 @@ class Workbench(QWidget):
         self.follow_record()
 
     def follow_record(self) -> None:
-        clinic = self._desk.clinic
+        clinic = self._login.clinic
         self._data.saved.setEnabled(clinic is not None)
         has_models = clinic and clinic.models.listed()
         self._put(Step.MODELS, ModelsPage(clinic, self._change) if clinic and has_models else None)
@@ -137,7 +137,7 @@ class Workbench(QWidget):
         self.worker.start(work, then, lambda refusal: self.outcome.say(str(refusal), "danger"))
 
     def _explore(self, chosen: Chosen) -> None:
-        clinic, own_fields = self._desk.clinic, self._session.own_fields
+        clinic, own_fields = self._login.clinic, self._session.own_fields
 
         def work(progress: Progress) -> Exploration:
             progress(0.1, "Gathering the cases")
@@ -161,7 +161,7 @@ class Workbench(QWidget):
             preview.read_as_outcome(preview.outcome.currentText())
 
     def _train(self, cases: Cases, recipe: Recipe, name: str) -> None:
-        clinic = self._desk.clinic
+        clinic = self._login.clinic
 
         def work(progress: Progress) -> tuple[Candidate, dict[str, Document]]:
             candidate = activation.train_for_clinic(clinic, cases, recipe, name, progress)
@@ -179,7 +179,9 @@ class Workbench(QWidget):
         )
         activate = ActivatePage(
             candidate,
-            lambda: self._desk.with_administrator(lambda clinic: self._activate(clinic, candidate)),
+            lambda: self._login.with_administrator(
+                lambda clinic: self._activate(clinic, candidate)
+            ),
             lambda: self._export_model(candidate),
         )
         self._put(Step.COMPARE, compare)
@@ -196,7 +198,7 @@ class Workbench(QWidget):
             self._run(work, lambda _: self.outcome.say(f"Wrote {path}.", "good"))
 
     def _export_model(self, candidate: Candidate) -> None:
-        clinic = self._desk.clinic
+        clinic = self._login.clinic
         if path := where_to_export(self):
             self._run(
                 lambda _: activation.export(clinic, candidate, path),
@@ -221,7 +223,7 @@ class Workbench(QWidget):
         self, change: Callable[[], object], done: str = "", then: Callable[[], None] | None = None
     ) -> None:
         """Change the clinic's models, and say which are in use from then on."""
-        clinic, settings = self._desk.clinic, self._session.settings
+        clinic, settings = self._login.clinic, self._session.settings
 
         def work(progress: Progress) -> str:
             progress(0.5, "Saving")
@@ -232,7 +234,7 @@ class Workbench(QWidget):
             return f"{done} In use: {names or 'no local model'}.".lstrip()
 
         def changed(report: str) -> None:
-            self._desk.models_changed()
+            self._login.models_changed()
             if then:
                 then()
             self._go(Step.MODELS)

@@ -12,36 +12,38 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import OUTCOMES, Histology, Traces, Version, key_of_id
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import add_ca125
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.wording import lesion_names, patient, sentences
+from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.clinic.open_exam import OpenExam
+from ovarian_desktop.ui.clinic.wording import lesion_names
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.messages import showing_refusals, tell, warn
+from ovarian_desktop.ui.wording import patient, sentences
 
 _MOST_COPIES_LISTED = 6
 
 
-def late_ca125(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
-    models, settings, field = desk.session.models, desk.session.settings, FIELDS["ca125"]
+def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -> None:
+    models, settings, field = here.session.models, here.session.settings, FIELDS["ca125"]
 
     def added(assessment: Assessment) -> None:
-        here, before, top = desk.open_exam, version.issued.top_line, assessment.top_line
+        before, top = version.issued.top_line, assessment.top_line
         if here.case == version.of and not here.unsaved:
             here.open(clinic.cases.versions(version.of.case)[0])
-        desk.cases_changed.emit()
+        login.cases_changed.emit()
         now = sentences(top.headline, top.next_step, top.basis, *top.notes)
         if top.headline == before:
-            tell(desk.window, f"The advice is unchanged.\n\n{now}")
+            tell(login.window, f"The advice is unchanged.\n\n{now}")
         else:
-            warn(desk.window, f"The advice has changed from “{before}”.\n\n{now}")
+            warn(login.window, f"The advice has changed from “{before}”.\n\n{now}")
 
     def not_expected() -> None:
-        with showing_refusals(desk.window):
+        with showing_refusals(login.window):
             clinic.outcomes.expect_no_ca125(version.of.case)
-            desk.cases_changed.emit()
+            login.cases_changed.emit()
 
     FormDialog(
-        desk.window,
+        login.window,
         "Add the CA 125",
         f"{patient(version.exam)}\nThe exam is assessed again, and saved as a new version.",
         {f"{field.label} ({field.unit})": line(hint="such as 35, or >5000")},
@@ -53,7 +55,7 @@ def late_ca125(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
 
 
 def enter_histology(
-    desk: ClinicDesk, clinic: Clinic, version: Version, known: dict[int, Histology]
+    login: Login, clinic: Clinic, version: Version, known: dict[int, Histology]
 ) -> None:
     names = lesion_names(version.exam)
     lesions = [n for n, lesion in enumerate(version.exam.findings()) if lesion.has_lesion]
@@ -73,17 +75,17 @@ def enter_histology(
 
     intro = f"{patient(version.exam)}\n{FIELDS['outcome'].definition}"
     FormDialog(
-        desk.window,
+        login.window,
         "Histology",
         intro,
         questions,
         "Save",
         record,
-        lambda _: desk.cases_changed.emit(),
+        lambda _: login.cases_changed.emit(),
     )
 
 
-def erase_patient(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
+def erase_patient(login: Login, here: OpenExam, clinic: Clinic, version: Version) -> None:
     case, her_id = version.of.case, version.exam.patient.get("patient_id", "")
     found = clinic.erasure.traces(case)
     proof = her_id or str(case)
@@ -97,18 +99,18 @@ def erase_patient(desk: ClinicDesk, clinic: Clinic, version: Version) -> None:
         return clinic.erasure.erase(case, with_models=any(answers[1:]))
 
     def erased(gone: Traces) -> None:
-        here, on_screen = desk.open_exam, desk.session.exam.patient.get("patient_id", "")
+        on_screen = here.session.exam.patient.get("patient_id", "")
         if (here.case and here.case.case in gone.cases) or (
             her_id and key_of_id(on_screen) == key_of_id(her_id)
         ):
             here.drop_draft()
-            desk.session.load(Exam())
-        desk.back_up()
-        desk.models_changed()
-        desk.cases_changed.emit()
+            here.session.load(Exam())
+        login.backup.start()
+        login.models_changed()
+        login.cases_changed.emit()
 
     FormDialog(
-        desk.window,
+        login.window,
         "Erase this patient",
         _warning(version, found),
         questions,

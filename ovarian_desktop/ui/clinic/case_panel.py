@@ -5,17 +5,20 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy, QStackedWidge
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Histology, Listed, Version
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic import case_dialogs, wording
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.widgets.panels import Card, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
+from ovarian_desktop.ui.wording import moment, sentences
 
 
 class CasePanel(QStackedWidget):
-    def __init__(self, desk: ClinicDesk, clinic: Clinic) -> None:
+    def __init__(self, login: Login, clinic: Clinic, saving: Saving) -> None:
         super().__init__()
-        self._desk, self._clinic = desk, clinic
+        self._login, self._clinic, self._saving = login, clinic, saving
+        self._open_exam = saving.open_exam
         self.listed: Listed | None = None
         self._versions: list[Version] = []
         self._histology: dict[int, Histology] = {}
@@ -28,7 +31,7 @@ class CasePanel(QStackedWidget):
         self.erase = button("Erase patient…", self._erase, "quiet")
         self.version = QComboBox()
         self.version.setAccessibleName("Version")
-        self.top_line = Notice()
+        self.top_line = NoticeLabel()
         self.results = TableView("Results as issued")
         self.findings = TableView("Findings", ("Question", "Answer", "Change"))
         self.scans = TableView("Her scans", ("Exam date", "Lesions (mm)", "CA 125", "Top line"))
@@ -61,9 +64,9 @@ class CasePanel(QStackedWidget):
 
     def open_case(self) -> None:
         """The latest version, on the exam screen, where its results are worked out afresh."""
-        if self.listed and self._desk.may_discard():
-            self._desk.open_exam.open(self._clinic.cases.versions(self.listed.case)[0])
-            self._desk.exam_wanted.emit()
+        if self.listed and self._saving.may_discard():
+            self._open_exam.open(self._clinic.cases.versions(self.listed.case)[0])
+            self._open_exam.opened.emit()
 
     def _read(self, listed: Listed) -> None:
         clinic = self._clinic
@@ -71,7 +74,7 @@ class CasePanel(QStackedWidget):
         self._histology = clinic.outcomes.of_case(listed.case)
         self._scans = clinic.search.scans_of(listed.patient_id) or [listed]
         self.scans.show_rows([_scan(clinic.cases.versions(each.case)[0]) for each in self._scans])
-        self.views.setTabText(2, f"Her scans ({len(self._scans)})")
+        self.views.setTabText(self.views.indexOf(self.scans), f"Her scans ({len(self._scans)})")
         self.title.setText("  ".join(filter(None, (listed.patient_id, listed.patient_name))))
         mark = "simulated patient" if listed.simulated else ""
         about = (f"Case {listed.case}", listed.exam_date, mark)
@@ -90,7 +93,7 @@ class CasePanel(QStackedWidget):
         version, *earlier = self._versions[position:]
         first = version.issued.lesions[0]
         more = (first.get(name) for name in ("exam_next_step", "exam_basis", "exam_notes"))
-        line = wording.sentences("Superseded" if position else "", version.issued.top_line, *more)
+        line = sentences("Superseded" if position else "", version.issued.top_line, *more)
         self.top_line.say(line, "caution" if position else "info")
         rows = wording.result_rows(version, self._histology)
         self.results.show_rows(list(rows), ("", *wording.lesion_names(version.exam)))
@@ -103,18 +106,20 @@ class CasePanel(QStackedWidget):
         self.provenance.setText("\n".join((*version.issued.models, f"Program {version.program}")))
 
     def _add_ca125(self) -> None:
-        case_dialogs.late_ca125(self._desk, self._clinic, self._versions[0])
+        case_dialogs.late_ca125(self._login, self._open_exam, self._clinic, self._versions[0])
 
     def _add_histology(self) -> None:
-        case_dialogs.enter_histology(self._desk, self._clinic, self._versions[0], self._histology)
+        case_dialogs.enter_histology(self._login, self._clinic, self._versions[0], self._histology)
 
     def _erase(self) -> None:
-        desk, version = self._desk, self._versions[0]
-        desk.with_administrator(lambda clinic: case_dialogs.erase_patient(desk, clinic, version))
+        login, version = self._login, self._versions[0]
+        login.with_administrator(
+            lambda clinic: case_dialogs.erase_patient(login, self._open_exam, clinic, version)
+        )
 
 
 def _heading(version: Version) -> str:
-    text = f"Version {version.of.number}, {wording.moment(version.saved_at)}, {version.saved_by}"
+    text = f"Version {version.of.number}, {moment(version.saved_at)}, {version.saved_by}"
     return f"{text}: {version.reason}" if version.reason else text
 
 

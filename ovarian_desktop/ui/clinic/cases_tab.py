@@ -9,22 +9,27 @@ from PySide6.QtWidgets import QComboBox, QTabBar, QWidget
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import NOT_OPERATED, PAGE, Listed, Waiting
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.case_panel import CasePanel
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.clinic.transfer_dialogs import ImportDialog, export_to_file
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button
 from ovarian_desktop.ui.widgets.worker import Worker
 
 _HEADER = ("Exam date", "Patient ID", "Name", "Top line", "Histology", "Awaiting")
 _TO_THE_LIST = (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_LISTS = {"": "All cases", "CA125": "Awaiting CA 125", "HISTOLOGY": "Awaiting histology"}
+_LISTS = {
+    None: "All cases",
+    Waiting.CA125: "Awaiting CA 125",
+    Waiting.HISTOLOGY: "Awaiting histology",
+}
 
 
 class CasesTab(QWidget):
-    def __init__(self, desk: ClinicDesk, clinic: Clinic) -> None:
+    def __init__(self, login: Login, clinic: Clinic, saving: Saving) -> None:
         super().__init__()
         self._clinic = clinic
         self.cases: list[Listed] = []
@@ -42,11 +47,16 @@ class CasesTab(QWidget):
         )
         self.model.setMinimumContentsLength(20)
         self.table = TableView("Cases", _HEADER)
-        self.advice = Notice()
-        self.panel = CasePanel(desk, clinic)
-        importing = button("Import…", lambda: desk.with_administrator(partial(ImportDialog, desk)))
+        self.advice = NoticeLabel()
+        self.panel = CasePanel(login, clinic, saving)
+        importing = button(
+            "Import…",
+            lambda: login.with_administrator(
+                partial(ImportDialog, login, saving.open_exam.session.settings)
+            ),
+        )
         exporting = button(
-            "Export…", lambda: desk.with_administrator(partial(export_to_file, desk))
+            "Export…", lambda: login.with_administrator(partial(export_to_file, login.window))
         )
         filters = row(self.search, self.worklist, self.model, importing, exporting)
         beside = scrolling(self.panel, "The chosen case")
@@ -63,8 +73,7 @@ class CasesTab(QWidget):
         self.table.selected_changed.connect(self._show_selected)
         self.table.activated.connect(self.panel.open_case)
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
-        desk.cases_changed.connect(self._refresh)
-        desk.search_wanted.connect(self._search_for)
+        login.cases_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -80,7 +89,7 @@ class CasesTab(QWidget):
             return True
         return False
 
-    def _search_for(self, text: str) -> None:
+    def search_for(self, text: str) -> None:
         for box in (self.model, self.worklist):
             box.setCurrentIndex(0)
         self.search.setText(text)
@@ -112,7 +121,7 @@ class CasesTab(QWidget):
 
     def _load(self, so_far: list[Listed], *, keep_choice: bool = True) -> None:
         clinic, text, model = self._clinic, self.search.text(), self.model.currentData()
-        waiting = Waiting.__members__.get(self.worklist.currentData())
+        waiting = self.worklist.currentData()
 
         def work(progress: Progress) -> list[Listed]:
             after = so_far[-1] if so_far else None

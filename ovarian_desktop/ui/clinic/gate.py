@@ -1,30 +1,46 @@
 """A tab whose content exists only while somebody is signed in."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.widgets.worker import Worker
+from ovarian_desktop.ui.widgets.worker import abandon_work
+
+if TYPE_CHECKING:
+    from ovarian_desktop.record.clinic import Clinic
+
+Content = TypeVar("Content", bound=QWidget)
 
 
-class Gate(QStackedWidget):
+class Gate(QStackedWidget, Generic[Content]):
+    """The content is built when it is first shown, which keeps the start and a sign-in quick."""
+
     def __init__(
-        self, desk: ClinicDesk, title: str, build: Callable[[ClinicDesk, Clinic], QWidget]
+        self,
+        login: Login,
+        title: str,
+        sign_in: Callable[[], object],
+        build: Callable[[Clinic], Content],
     ) -> None:
         super().__init__()
-        self._desk, self._build = desk, build
+        self._login, self._build = login, build
         self._clinic: Clinic | None = None
-        self.content: QWidget | None = None
-        self.enter = button("", desk.sign_in, "primary")
+        self.content: Content | None = None
+        self.enter = button("", sign_in, "primary")
         self.closed = EmptyState(title, "", self.enter)
         self.addWidget(self.closed)
         self.setContentsMargins(8, 8, 8, 8)
-        desk.changed.connect(self._follow)
+        login.changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
@@ -36,14 +52,12 @@ class Gate(QStackedWidget):
             else "Nothing is stored yet. Set up the encrypted record to save exams, add their "
             "histology, and see how well the scores do in this clinic."
         )
-        if self._desk.clinic is self._clinic:
-            return
-        if self.content:
-            for worker in self.content.findChildren(Worker):
-                worker.abandon()
+        if self.content and self._login.clinic is not self._clinic:
+            abandon_work(self.content)
             self.removeWidget(self.content)
             self.content.deleteLater()
-        self._clinic = self._desk.clinic
-        self.content = self._build(self._desk, self._clinic) if self._clinic else None
-        if self.content:
+            self.content = None
+        self._clinic = self._login.clinic
+        if self._clinic and not self.content and self.isVisible():
+            self.content = self._build(self._clinic)
             self.setCurrentIndex(self.addWidget(self.content))

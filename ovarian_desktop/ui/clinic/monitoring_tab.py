@@ -1,5 +1,6 @@
 """The Monitoring tab: the report, worked out in the background whenever it is shown."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.document import Document
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
@@ -20,9 +21,9 @@ from ovarian_desktop.ui.widgets.worker import Worker
 
 
 class MonitoringTab(QWidget):
-    def __init__(self, desk: ClinicDesk, clinic: Clinic) -> None:
+    def __init__(self, login: Login, clinic: Clinic, show_cases: Callable[[], object]) -> None:
         super().__init__()
-        self._desk, self._clinic = desk, clinic
+        self._login, self._clinic = login, clinic
         self._stale = True
         self.worker = Worker(self)
         self.summary = label(role="heading", wrap=True)
@@ -35,7 +36,7 @@ class MonitoringTab(QWidget):
             "No histology yet",
             "Once an operated lesion has its histology, this shows how each score did. "
             "Enter it in the Cases tab, where a worklist shows the cases that await it.",
-            button("Go to the cases", desk.cases_wanted.emit, "primary"),
+            button("Go to the cases", show_cases, "primary"),
         )
         self.pages = QStackedWidget()
         self.pages.addWidget(self.view)
@@ -44,7 +45,7 @@ class MonitoringTab(QWidget):
         top.setStretch(0, 1)
         self.setLayout(column(top, ProgressRow(self.worker), self.pages))
         self.with_imported.toggled.connect(self._outdate)
-        desk.cases_changed.connect(self._outdate)
+        login.cases_changed.connect(self._outdate)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -79,7 +80,7 @@ class MonitoringTab(QWidget):
 
     def _export(self) -> None:
         if report := self.view.document:
-            self._desk.with_administrator(partial(_save_report, self._desk.window, report))
+            self._login.with_administrator(partial(_save_report, self._login.window, report))
 
 
 def _save_report(window: QWidget, report: Document, clinic: Clinic) -> None:

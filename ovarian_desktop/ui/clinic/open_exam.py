@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.session import Session
 
 if TYPE_CHECKING:
@@ -21,13 +22,14 @@ _DRAFT_DELAY_MS = 300
 
 class OpenExam(QObject):
     changed = Signal()
+    opened = Signal()
+    """A saved or unfinished exam has been put on the form."""
     drafted = Signal(str)
     """Why the draft could not be kept, or an empty text once it has been."""
 
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
-        self._session = session
-        self._clinic: Clinic | None = None
+    def __init__(self, session: Session, login: Login) -> None:
+        super().__init__(login)
+        self.session, self._login = session, login
         self.case: CaseVersion | None = None
         """The saved version that the exam was opened from, or last saved as."""
         self._saved: Exam | None = None
@@ -39,14 +41,16 @@ class OpenExam(QObject):
         session.edited.connect(self._edited)
         session.configured.connect(self.changed)
         session.replaced.connect(self._begin)
+        login.leaving.connect(self._wait)
+        login.changed.connect(self._edited)
         self._begin()
 
     @property
     def unsaved(self) -> bool:
         """Whether there is work to lose. What the form stamps by itself is none."""
-        exam = self._session.exam
+        exam = self.session.exam
         blank = set(exam.patient) <= {"exam_date", "examiner"} and not any(exam.lesions)
-        if self._session.is_example or (blank and not self.case):
+        if self.session.is_example or (blank and not self.case):
             return False
         return exam != self._saved
 
@@ -57,24 +61,25 @@ class OpenExam(QObject):
             return False
         from ovarian_desktop.reports.exam.issuing import is_as_issued
 
-        return not is_as_issued(self._session.assessment, self._issued)
-
-    def belongs_to(self, clinic: Clinic | None) -> None:
-        self._clinic = clinic
-        self._edited()
+        return not is_as_issued(self.session.assessment, self._issued)
 
     def open(self, version: Version) -> None:
-        self._session.load(version.exam)
-        self.saved_as(version.of, version.issued)
+        self.session.load(version.exam)
+        self._is_saved_as(version.of, version.issued)
 
     def resume(self, draft: Draft) -> None:
-        self._session.load(draft.exam)
+        self.session.load(draft.exam)
         self.case, self.draft = draft.amends, draft.id
         self.changed.emit()
+        self.opened.emit()
 
     def saved_as(self, case: CaseVersion, issued: Issued) -> None:
-        self.case, self._saved, self._issued = case, self._session.exam, issued
-        self.changed.emit()
+        self._is_saved_as(case, issued)
+        self._login.cases_changed.emit()
+
+    def other_drafts(self, clinic: Clinic) -> list[Draft]:
+
+        return [each for each in clinic.drafts.unfinished() if each.id != self.draft]
 
     def keep_draft(self) -> None:
         """Wait until the draft is on the disk. Refuses if it cannot be put there."""
@@ -84,10 +89,14 @@ class OpenExam(QObject):
     def drop_draft(self) -> None:
         self._queue_draft(wanted=False)
 
-    def wait(self) -> None:
+    def _wait(self) -> None:
         """Until no write is under way or to come."""
         self._timer.stop()
         self._writer.submit(lambda: None).result()
+
+    def _is_saved_as(self, case: CaseVersion, issued: Issued) -> None:
+        self.case, self._saved, self._issued = case, self.session.exam, issued
+        self.changed.emit()
 
     def _begin(self) -> None:
         self._timer.stop()
@@ -96,16 +105,16 @@ class OpenExam(QObject):
         self.changed.emit()
 
     def _edited(self) -> None:
-        if self._clinic and not self._timer.isActive():
+        if self._login.clinic and not self._timer.isActive():
             self._timer.start()
         self.changed.emit()
 
     def _queue_draft(self, wanted: bool = True) -> Future[None] | None:
         self._timer.stop()
-        if self._clinic is None:
+        if self._login.clinic is None:
             return None
-        exam = self._session.exam if wanted and self.unsaved else None
-        return self._writer.submit(self._write, self._clinic, self.draft, exam, self.case)
+        exam = self.session.exam if wanted and self.unsaved else None
+        return self._writer.submit(self._write, self._login.clinic, self.draft, exam, self.case)
 
     def _write(
         self, clinic: Clinic, draft: str, exam: Exam | None, case: CaseVersion | None

@@ -1,85 +1,80 @@
-"""Saving the exam on the screen, and taking up one that was left unfinished."""
+"""Saving the exam on the screen, and asking about unsaved work before another takes its place."""
 
-from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import CaseVersion
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.exam.issuing import (
-    doubt_before_saving,
-    is_another_exam,
-    issued_with,
-    require_identity,
-    save_exam,
-)
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
-from ovarian_desktop.ui.clinic.wording import moment, patient
-from ovarian_desktop.ui.widgets.forms import FormDialog
-from ovarian_desktop.ui.widgets.inputs import line
-from ovarian_desktop.ui.widgets.messages import ask, showing_refusals
+from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.clinic.open_exam import OpenExam
+from ovarian_desktop.ui.widgets.messages import choose, showing_refusals
+from ovarian_desktop.ui.wording import moment, patient
 
-_AS_NEW, _CORRECT = "Save as a new exam", "Correct the saved exam"
+if TYPE_CHECKING:
+    from ovarian_desktop.record.clinic import Clinic
 
 
-def save(desk: ClinicDesk) -> None:
-    with showing_refusals(desk.window):
-        if desk.session.is_example:
-            raise Refusal("An example is no patient, so it is not saved. Start a new exam.")
-        require_identity(desk.session.exam)
-        if desk.open_exam.unsaved or desk.open_exam.reassessed:
-            desk.with_user(lambda clinic: _save(desk, clinic))
+class _Unsaved(Enum):
+    KEEP = auto()
+    DISCARD = auto()
 
 
-def _save(desk: ClinicDesk, clinic: Clinic) -> None:
-    here, window, assessment = desk.open_exam, desk.window, desk.session.assessment
-    amends, draft = here.case, here.draft
+class Saving:
+    def __init__(self, login: Login, open_exam: OpenExam) -> None:
+        self.open_exam, self._login = open_exam, login
+        self._window, self._session = login.window, open_exam.session
 
-    def saved(version: CaseVersion) -> None:
-        here.saved_as(version, issued_with(assessment))
-        desk.cases_changed.emit()
+    def save(self) -> None:
+        from ovarian_desktop.reports.exam.issuing import require_identity
+        from ovarian_desktop.ui.clinic.save_dialogs import save_open_exam
 
-    with showing_refusals(window):
-        if amends:
-            before = clinic.cases.versions(amends.case)[0].exam
-            if is_another_exam(before, assessment.exam):
-                question = (
-                    f"You opened the exam of {patient(before)}. "
-                    f"It now reads {patient(assessment.exam)}."
+        with showing_refusals(self._window):
+            if self._session.is_example:
+                raise Refusal("An example is no patient, so it is not saved. Start a new exam.")
+            require_identity(self._session.exam)
+            if self.open_exam.unsaved or self.open_exam.reassessed:
+                self._login.with_user(
+                    lambda clinic: save_open_exam(self._window, clinic, self.open_exam)
                 )
-                answer = ask(window, question, _AS_NEW, _CORRECT)
-                if answer is None:
-                    return
-                amends = amends if answer == _CORRECT else None
-        doubt = doubt_before_saving(clinic, assessment.exam, amends)
-        if doubt and not ask(window, f"{doubt} Is this exam right as it is?", "Save it"):
-            return
-        here.keep_draft()  # so that no draft is written after the save has removed it
-        if amends is None:
-            saved(save_exam(clinic, assessment, draft=draft))
-            return
-        FormDialog(
-            window,
-            f"Amend case {amends.case}",
-            f"This adds version {amends.number + 1}. The earlier ones stay as they were issued.",
-            {"Reason": line(hint="optional")},
-            "Save",
-            lambda why, _: save_exam(clinic, assessment, amends=amends, reason=why[0], draft=draft),
-            saved,
+
+    def may_discard(self) -> bool:
+        """Whether the exam may leave the screen now. Unsaved work is asked about first."""
+        if not self.open_exam.unsaved:
+            return True
+        # Named, since the Cases tab may be showing another patient.
+        question = f"The open exam ({patient(self._session.exam)}) has changes that are not saved."
+        answer = choose(
+            self._window, question, {_Unsaved.KEEP: "Save", _Unsaved.DISCARD: "Discard"}
         )
+        if answer is _Unsaved.DISCARD:
+            self.open_exam.drop_draft()
+        elif answer is _Unsaved.KEEP:
+            self.save()  # which may have more to ask, and then the exam stays
+        return answer is _Unsaved.DISCARD or not self.open_exam.unsaved
 
+    def load(self, exam: Exam, example: bool = False) -> None:
+        if self.may_discard():
+            self._session.load(exam, example)
 
-def offer_draft(desk: ClinicDesk) -> None:
-    """The user's latest unfinished exam, other than the one on the screen."""
-    if (clinic := desk.clinic) is None:
-        return
-    with showing_refusals(desk.window):
-        waiting = [each for each in clinic.drafts.unfinished() if each.id != desk.open_exam.draft]
-        if not waiting:
-            return
-        draft = waiting[0]
-        question = f"An exam was left unfinished on {moment(draft.kept_at)}: {patient(draft.exam)}."
-        answer = ask(desk.window, question, "Continue it", "Delete it")
-        if answer == "Delete it":
-            clinic.drafts.discard(draft.id)
-        elif answer and desk.may_discard():
-            desk.open_exam.resume(draft)
-            desk.exam_wanted.emit()
-        desk.cases_changed.emit()
+    def sign_in(self) -> None:
+        """Sign in if need be, and offer the user's latest unfinished exam."""
+        self._login.with_user(self._offer_draft)
+
+    def _offer_draft(self, clinic: Clinic) -> None:
+
+        with showing_refusals(self._window):
+            if not (waiting := self.open_exam.other_drafts(clinic)):
+                return
+            draft = waiting[0]
+            question = (
+                f"An exam was left unfinished on {moment(draft.kept_at)}: {patient(draft.exam)}."
+            )
+            answers = {_Unsaved.KEEP: "Continue it", _Unsaved.DISCARD: "Delete it"}
+            answer = choose(self._window, question, answers)
+            if answer is _Unsaved.DISCARD:
+                clinic.drafts.discard(draft.id)
+            elif answer and self.may_discard():
+                self.open_exam.resume(draft)
+            self._login.cases_changed.emit()

@@ -1,50 +1,56 @@
 """One line that says whether the exam is saved, who is signed in, and what needs attention."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from enum import Enum
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.messages import warn
 from ovarian_desktop.ui.widgets.panels import row
 from ovarian_desktop.ui.widgets.text import button, label
 
-if TYPE_CHECKING:
-    from ovarian_desktop.ui.clinic.desk import ClinicDesk
-
 _LOOK_UP_DELAY_MS = 300
 
 
-class Status(QWidget):
-    def __init__(self, desk: ClinicDesk) -> None:
+class _Fault(Enum):
+    BACKUP = "The backup failed"
+    DRAFT = "The draft is not kept"
+
+
+class StatusLine(QWidget):
+    scans_wanted = Signal(str)
+    """With the patient's ID."""
+
+    def __init__(self, login: Login, open_exam: OpenExam, sign_in: Callable[[], object]) -> None:
         super().__init__()
-        self._desk = desk
-        self._faults: dict[str, str] = {}
+        self._login, self._open_exam = login, open_exam
+        self._faults: dict[_Fault, str] = {}
         self.fault = button("", self._explain_faults, "quiet")
-        self.unfinished = button("", desk.offer_draft, "quiet")
-        self.scans = button("", self._show_scans, "quiet")
+        self.unfinished = button("", sign_in, "quiet")
+        self.scans = button("", lambda: self.scans_wanted.emit(self._patient_id()), "quiet")
         self.exam = label(role="muted")
         self.user = label(role="muted")
-        self.sign_in = button("Sign in", desk.sign_in, "quiet")
+        self.sign_in = button("Sign in", sign_in, "quiet")
         parts = (self.fault, self.unfinished, self.scans, self.exam, self.user, self.sign_in)
         self.setLayout(row(*parts, spacing=8))
         self._look_up_soon = QTimer(self, interval=_LOOK_UP_DELAY_MS, singleShot=True)
         self._look_up_soon.timeout.connect(self._look_up)
-        desk.changed.connect(self._show_user)
-        desk.cases_changed.connect(self._look_up)
-        desk.open_exam.changed.connect(self._show_exam)
-        desk.open_exam.drafted.connect(self._drafted)
-        desk.backed_up.connect(lambda cause: self._note("The backup failed", cause))
+        login.changed.connect(self._show_user)
+        login.cases_changed.connect(self._look_up)
+        open_exam.changed.connect(self._show_exam)
+        open_exam.drafted.connect(self._drafted)
+        login.backup.finished.connect(lambda cause: self._note(_Fault.BACKUP, cause))
         self._show_user()
 
     def _show_user(self) -> None:
-        clinic = self._desk.clinic
+        clinic = self._login.clinic
         waiting = not clinic and record_exists()
         absent = "The clinic's own model is not in use" if waiting else ""
         self.user.setText(f"Signed in as {clinic.user}" if clinic else absent)
@@ -57,48 +63,44 @@ class Status(QWidget):
         self._look_up()
 
     def _show_exam(self) -> None:
-        case, unsaved = self._desk.open_exam.case, self._desk.open_exam.unsaved
+        case, unsaved = self._open_exam.case, self._open_exam.unsaved
         if case and unsaved:
             self.exam.setText(f"Amending case {case.case}: not saved")
-        elif case and self._desk.open_exam.reassessed:
+        elif case and self._open_exam.reassessed:
             self.exam.setText(f"Open case {case.case}: not as issued")
         elif case:
             self.exam.setText(f"Exam saved as case {case.case}, version {case.number}")
         else:
             self.exam.setText("Exam not saved" if unsaved else "")
         self.exam.setVisible(bool(self.exam.text()))
-        if self._desk.clinic:
+        if self._login.clinic:
             self._look_up_soon.start()
 
     def _look_up(self) -> None:
         scans = unfinished = 0
-        if clinic := self._desk.clinic:
-            here = self._desk.open_exam
+        if clinic := self._login.clinic:
+            here = self._open_exam
             with suppress(Refusal):  # these are hints; a fault shows in the draft or the save
                 found = clinic.search.scans_of(self._patient_id())
                 scans = sum(not here.case or each.case != here.case.case for each in found)
-                unfinished = sum(each.id != here.draft for each in clinic.drafts.unfinished())
-        self.scans.setText(f"{scans} other scan{'s' if scans > 1 else ''}…")
+                unfinished = len(here.other_drafts(clinic))
+        self.scans.setText("1 other scan…" if scans == 1 else f"{scans} other scans…")
         self.scans.setVisible(scans > 0)
         self.unfinished.setText(f"{unfinished} unfinished…")
         self.unfinished.setVisible(unfinished > 0)
 
     def _patient_id(self) -> str:
-        return self._desk.session.exam.patient.get("patient_id", "")
-
-    def _show_scans(self) -> None:
-        self._desk.cases_wanted.emit()
-        self._desk.search_wanted.emit(self._patient_id())
+        return self._open_exam.session.exam.patient.get("patient_id", "")
 
     def _drafted(self, cause: str) -> None:
-        self._note("The draft is not kept", cause)
+        self._note(_Fault.DRAFT, cause)
 
-    def _note(self, what: str, cause: str) -> None:
+    def _note(self, what: _Fault, cause: str) -> None:
         self._faults[what] = cause
-        standing = [what for what, cause in self._faults.items() if cause]
+        standing = [what.value for what, cause in self._faults.items() if cause]
         self.fault.setText(f"⚠ {standing[0]}…" if standing else "")
         self.fault.setVisible(bool(standing))
 
     def _explain_faults(self) -> None:
-        causes = (f"{what}. {cause}" for what, cause in self._faults.items() if cause)
+        causes = (f"{what.value}. {cause}" for what, cause in self._faults.items() if cause)
         warn(self.window(), "\n\n".join(causes))

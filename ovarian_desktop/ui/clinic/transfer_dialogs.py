@@ -4,23 +4,24 @@ from datetime import date
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.ui.clinic.desk import ClinicDesk
+from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import ProgressRow, column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button
 from ovarian_desktop.ui.widgets.worker import Worker
 
 
-def export_to_file(desk: ClinicDesk, clinic: Clinic) -> None:
+def export_to_file(window: QWidget, clinic: Clinic) -> None:
     name, kinds = f"cases-{date.today()}.xlsx", "Workbook (*.xlsx);;CSV file (*.csv)"
-    if not (path := where_to_save(desk.window, "Export the cases", name, kinds)):
+    if not (path := where_to_save(window, "Export the cases", name, kinds)):
         return
 
     def work(answers: list[Any], progress: Progress) -> int:
@@ -29,30 +30,30 @@ def export_to_file(desk: ClinicDesk, clinic: Clinic) -> None:
         return export_cases(clinic, path, names=answers[0], for_excel=True, progress=progress)
 
     FormDialog(
-        desk.window,
+        window,
         "Export all cases",
         f"{path.name} will not be encrypted. It holds patient IDs and exam dates even without the "
         "names, so keep it as you would any patient record.",
         {"Include the names of patients and staff, and the diagnoses' text": QCheckBox()},
         "Export",
         work,
-        lambda rows: tell(desk.window, f"Lesions written to {path}: {rows:,}."),
+        lambda rows: tell(window, f"Lesions written to {path}: {rows:,}."),
     )
 
 
 class ImportDialog(QDialog):
     """The preview of a file, and then what became of each row."""
 
-    def __init__(self, desk: ClinicDesk, clinic: Clinic) -> None:
+    def __init__(self, login: Login, settings: Settings, clinic: Clinic) -> None:
         from ovarian_desktop.ui.admin.import_preview import ImportPreview
 
-        super().__init__(desk.window)
-        self._desk, self._clinic = desk, clinic
+        super().__init__(login.window)
+        self._settings, self._clinic = settings, clinic
         self.setWindowTitle("Import cases")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.worker = Worker(self)
         self.preview = ImportPreview()
-        self.outcome = Notice()
+        self.outcome = NoticeLabel()
         self.left_out = TableView("Rows left out", ("Row", "Why it was left out"))
         self.go = button("Import", self._import, "primary")
         buttons = row(ProgressRow(self.worker), None, button("Close", self.reject), self.go)
@@ -64,10 +65,10 @@ class ImportDialog(QDialog):
         self.worker.busy_changed.connect(self.preview.setDisabled)
         self.worker.busy_changed.connect(self.go.setDisabled)
         self.worker.cancelled.connect(self._stopped)
-        self.finished.connect(desk.cases_changed)
-        self.finished.connect(desk.back_up)
+        self.finished.connect(login.cases_changed)
+        self.finished.connect(login.backup.start)
         self._file_changed()
-        self.resize(desk.window.size() * 0.9)
+        self.resize(login.window.size() * 0.9)
         self.open()
 
     def reject(self) -> None:
@@ -82,7 +83,7 @@ class ImportDialog(QDialog):
         self.left_out.hide()
 
     def _import(self) -> None:
-        clinic, table, settings = self._clinic, self.preview.imported, self._desk.session.settings
+        clinic, table, settings = self._clinic, self.preview.imported, self._settings
         assert table is not None
 
         def work(progress: Progress) -> tuple[str, list[str], dict[int, str]]:

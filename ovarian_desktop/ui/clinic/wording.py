@@ -1,7 +1,6 @@
-"""How the clinic's screens write a time, a patient and a saved exam."""
+"""How the Cases tab writes a saved exam."""
 
 from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime
 from typing import Any
 
 from ovarian_desktop.exam.exam import Exam
@@ -12,19 +11,6 @@ from ovarian_desktop.scores.rmi import VERSIONS
 
 Row = tuple[str, ...]
 _NONE = "–"
-
-
-def moment(at: datetime) -> str:
-    return f"{at.astimezone():%Y-%m-%d %H:%M}"
-
-
-def sentences(*parts: str | None) -> str:
-    return " ".join(f"{part.removesuffix('.')}." for part in parts if part)
-
-
-def patient(exam: Exam) -> str:
-    parts = (exam.patient.get(name) for name in ("patient_id", "patient_name", "exam_date"))
-    return ", ".join(filter(None, parts)) or "no patient ID"
 
 
 def lesion_names(exam: Exam) -> list[str]:

@@ -16,7 +16,7 @@ from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
-from ovarian_desktop.ui.widgets.text import Notice, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button
 
 
 class ReportDialog(QDialog):
@@ -35,7 +35,7 @@ class ReportDialog(QDialog):
         self.paper.setAccessibleName("Paper size")
         self.paper.addItems(list(PAPERS))
         self.paper.setCurrentText(usual_paper())
-        self.notice = Notice()
+        self.notice = NoticeLabel()
         self.copy = button("&Copy as text", self._copy)
         self.save = button("&Save PDF…", self._save)
         self.print = button("&Print…", self._print, "primary")

@@ -13,7 +13,7 @@ from ovarian_desktop.reports.document import Block, Document, Figure, Paragraph
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import Notice, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, label
 from ovarian_desktop.ui.widgets.worker import Worker
 
 _PIXELS_PER_INCH = 84
@@ -52,7 +52,7 @@ class DocumentView(QScrollArea):
         page.setLayout(self._body)
         self.setWidget(page)
         for notice in shown.notices if shown else ():
-            self._append(Notice(notice.text, "caution"))
+            self._append(NoticeLabel(notice.text, "caution"))
         self._builder.start()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -99,7 +99,7 @@ class DocumentView(QScrollArea):
             case Paragraph():
                 return label(block.text, wrap=True)
             case document.Notice():
-                return Notice(block.text, "caution")
+                return NoticeLabel(block.text, "caution")
             case document.Table():
                 return column(label(block.title, "heading"), _table(block), *_note(block))
             case Figure():

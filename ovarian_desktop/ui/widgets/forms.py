@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.panels import Part, ProgressRow, column, row
-from ovarian_desktop.ui.widgets.text import Notice, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 from ovarian_desktop.ui.widgets.worker import Worker
 
 Result = TypeVar("Result")
@@ -57,7 +57,7 @@ class DialogForm(QWidget):
         super().__init__()
         self.questions, self._work, self._then = questions, work, then
         self.worker = Worker(self)
-        self.problem = Notice()
+        self.problem = NoticeLabel()
         self.go = button(action, self.submit, "primary")
         grid = QFormLayout(labelAlignment=Qt.AlignmentFlag.AlignLeft)
         for text, control in questions.items():

@@ -55,7 +55,7 @@ def tooltip(*paragraphs: str) -> str:
     return "".join(f"<p>{html.escape(text)}</p>" for text in paragraphs if text)
 
 
-class Notice(QLabel):
+class NoticeLabel(QLabel):
     """A sentence on a tinted strip. It takes no room while it has nothing to say."""
 
     def __init__(self, text: str = "", tone: Tone = "info") -> None:

@@ -104,3 +104,8 @@ class Worker(QObject):
             task.refused(refusal)
         else:
             task.then(result)
+
+
+def abandon_work(within: QWidget) -> None:
+    for worker in within.findChildren(Worker):
+        worker.abandon()

@@ -48,7 +48,7 @@ def say_what_means_cancer(researcher, column, value):
 
 @pytest.fixture
 def researcher(window, clinic):
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     return Researcher(window)
 
 

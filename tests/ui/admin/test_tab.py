@@ -48,20 +48,20 @@ def test_once_there_is_a_record_only_an_administrator_gets_in(window, clinic):
     researcher = Researcher(window)
     assert researcher.bench is None and researcher.tab.sign_in.isVisible()
 
-    window.desk.admit(Clinic.sign_in("sonographer", "another password"))
+    window.login.admit(Clinic.sign_in("sonographer", "another password"))
     researcher.settle()
     assert researcher.bench is None
 
 
 def test_a_lock_hides_the_cases_and_signing_out_drops_them(window, clinic, small_file):
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     researcher = explored(window, small_file)
     table = weakref.ref(researcher.bench.pages[0].preview.imported)
     document = weakref.ref(researcher.page.view.document)
 
-    window.desk.lock()
+    window.locking.lock()
     assert "From rows to cases" not in seen(window)
-    window.desk.admit(None)
+    window.login.admit(None)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     researcher.settle()
     gc.collect()
@@ -73,7 +73,7 @@ def test_a_model_trained_before_there_is_a_record_survives_setting_one_up(
 ):
     researcher = explored(window, file)
     researcher.train_quickly("First")
-    window.desk.admit(Clinic.create("admin", "admin password")[0])
+    window.login.admit(Clinic.create("admin", "admin password")[0])
     researcher.activate()
     assert window.session.models.risk.card.name == "First"
 
@@ -124,7 +124,7 @@ def test_saved_cases_and_a_file_count_each_case_once(window, clinic, tmp_path):
     import_cases(
         clinic, [examine(row) for row in simulate(60, seed=1)], range(60), window.session.settings
     )
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     researcher = Researcher(window)
     researcher.open(write_cases(tmp_path / "cases.csv", 60))
     researcher.page.saved.click()

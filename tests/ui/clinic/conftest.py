@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
 
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.ui.clinic.gate import Gate
+from ovarian_desktop.ui.clinic.menu import ClinicMenu
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.worker import Worker
 from ovarian_desktop.ui.window import Window
@@ -17,7 +17,7 @@ class User:
     def __init__(self, qtbot):
         self.qtbot = qtbot
         self.window = Window(Session(Settings(oncology_centre=False)))
-        self.desk, self.session = self.window.desk, self.window.session
+        self.session = self.window.session
         self.window.show()
         self.answers, self.read = [], []
         self.reader = QTimer(interval=5, timeout=self._read_messages)
@@ -77,12 +77,13 @@ class User:
         self.settle()
 
     def sign_in(self, credentials=ADMIN):
-        self.click(self.desk.status, "Sign in")
+        self.click(self.window.status, "Sign in")
         self.fill(*credentials)
 
     def choose(self, text):
         """From the Clinic menu."""
-        (action,) = (a for a in self.desk.menu.actions() if a.text().replace("&", "") == text)
+        actions = self.window.findChild(ClinicMenu).actions()
+        (action,) = (a for a in actions if a.text().replace("&", "") == text)
         action.trigger()
 
     def tab(self, title):
@@ -91,12 +92,12 @@ class User:
         at = tabs.tabBar().tabRect(position).center()
         self.qtbot.mouseClick(tabs.tabBar(), Qt.MouseButton.LeftButton, pos=at)
         self.settle()
-        return tabs.currentWidget().findChild(Gate)
+        return tabs.currentWidget()
 
     def leave(self):
         """As a crash would: without a question."""
         self.reader.stop()
-        self.desk.close()
+        self.window.shut_down()
         self.window.deleteLater()
 
 

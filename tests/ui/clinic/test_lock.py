@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.ui.clinic import lock
+from ovarian_desktop.ui.clinic import idle
 from ovarian_desktop.ui.widgets.messages import tell
 from tests.record.examples import ADMIN, SONOGRAPHER, save, sonographer
 
@@ -15,13 +15,13 @@ from tests.record.examples import ADMIN, SONOGRAPHER, save, sonographer
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(minutes=0, time=lambda: clock.minutes * 60)
-    monkeypatch.setattr(lock, "time", clock)
+    monkeypatch.setattr(idle, "time", clock)
     return clock
 
 
 def on_show(user):
     """The visible widgets that are not the lock screen, or the bare window under it."""
-    screen = user.desk.lock_screen
+    screen = user.window.locking.screen
     return [
         each
         for each in QApplication.allWidgets()
@@ -33,28 +33,28 @@ def test_idleness_locks_and_any_key_puts_it_off(clock, user):
     user.press("{Ctrl+1}")
     for clock.minutes in (9, 18):
         QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Shift)
-    assert user.desk.lock_screen is None
+    assert user.window.locking.screen is None
     clock.minutes = 29
-    user.qtbot.waitUntil(lambda: user.desk.lock_screen is not None)
+    user.qtbot.waitUntil(lambda: user.window.locking.screen is not None)
 
 
 def test_the_lock_hides_tabs_dialogs_and_late_messages_and_keeps_the_exam(user, clinic):
     save(clinic, "EX-2")
     user.type(patient_id="EX-1", age="44")
-    before, signed_in = user.session.exam, user.desk.clinic
+    before, signed_in = user.session.exam, user.window.login.clinic
     user.click(user.tab("Cases"), "Histology…")
     user.reader.stop()
-    user.desk.lock()
+    user.window.locking.lock()
     tell(user.window, "EX-2 has changed.")
     for key in "PNT,":
         user.press(f"{{Ctrl+{key}}}")
     user.qtbot.wait(10)
     assert on_show(user) == []
-    form = user.desk.lock_screen.form
+    form = user.window.locking.screen.form
     user.fill("admin", "wrong password", form=form)
     assert on_show(user) == []
     user.fill(*ADMIN, form=form)
-    assert (user.session.exam, user.desk.clinic) == (before, signed_in)
+    assert (user.session.exam, user.window.login.clinic) == (before, signed_in)
     assert user.window.tabs.isVisible()
     assert user.dialog.text() == "EX-2 has changed."
 
@@ -63,8 +63,8 @@ def test_a_colleague_gets_an_empty_form_and_the_exam_waits_for_its_owner(user, c
     sonographer(clinic).close()
     user.type(patient_id="EX-1")
     user.press("{Ctrl+L}")
-    user.fill(*SONOGRAPHER, form=user.desk.lock_screen.form)
-    assert (user.desk.clinic.user, user.session.exam) == ("sonographer", Exam())
+    user.fill(*SONOGRAPHER, form=user.window.locking.screen.form)
+    assert (user.window.login.clinic.user, user.session.exam) == ("sonographer", Exam())
     assert [each.exam.patient["patient_id"] for each in clinic.drafts.unfinished()] == ["EX-1"]
 
 

@@ -14,15 +14,15 @@ def test_a_clinic_restores_its_backup_and_carries_on(arrive, pick_file):
     assert user.session.settings.clinic_name == "Example clinic"
     assert user.session.models.risk.card.name == "First format"
     assert len(user.tab("Cases").content.cases) == 13
-    assert len(user.desk.clinic.backups.automatic()) == 1
+    assert len(user.window.login.clinic.backups.automatic()) == 1
 
     user.answers = ["Continue it"]
-    user.click(user.desk.status, "1 unfinished…")
+    user.click(user.window.status, "1 unfinished…")
     assert user.session.exam.patient["patient_id"] == "EX-2"
     user.answers = ["Discard"]
     user.press("{Ctrl+N}")
     user.press(SIMPLE_CYST + "{Ctrl+S}")
-    (saved,) = user.desk.clinic.cases.versions(14)
+    (saved,) = user.window.login.clinic.cases.versions(14)
     assert saved.issued.top_line == "Almost certainly benign"
     assert saved.issued.models[0].startswith("First format")
 

@@ -33,20 +33,20 @@ def test_the_first_save_creates_the_administrator_and_shows_the_recovery_code(ar
     user.qtbot.keyClick(user.dialog, Qt.Key.Key_Escape)
     user.click(user.dialog, "I have written it down")
     user.click(user.dialog, "Continue")
-    assert user.desk.status.exam.text() == "Exam saved as case 1, version 1"
+    assert user.window.status.exam.text() == "Exam saved as case 1, version 1"
     with Clinic.recover(code, "second", "second password") as clinic:
         assert clinic.cases.versions(1)[0].exam.patient["age"] == "44"
 
 
 def test_without_a_sign_in_the_screen_says_that_the_clinics_model_is_not_in_use(clinic, arrive):
     user = arrive()
-    assert "own model is not in use" in user.desk.status.user.text()
+    assert "own model is not in use" in user.window.status.user.text()
     user.sign_in(("admin",))
     assert user.dialog.focusWidget() is user.dialog.form.questions["Password"]
     user.fill("admin", "wrong password")
     assert "not right" in user.dialog.form.problem.text()
     user.fill(*ADMIN)
-    assert user.desk.status.user.text() == "Signed in as admin"
+    assert user.window.status.user.text() == "Signed in as admin"
 
 
 def test_saving_again_amends_and_leaves_no_draft(user, clinic):
@@ -61,7 +61,7 @@ def test_saving_again_amends_and_leaves_no_draft(user, clinic):
     user.press("{Ctrl+S}")
     user.fill("a slip")
     assert [version.reason for version in clinic.cases.versions(1)] == ["a slip", ""]
-    user.desk.open_exam.keep_draft()
+    user.window.open_exam.keep_draft()
     assert clinic.drafts.unfinished() == []
 
 
@@ -77,13 +77,13 @@ def test_typing_the_next_patient_over_a_saved_exam_does_not_overwrite_it(user, c
 def test_a_known_id_shows_her_scans_and_another_name_is_doubted(user, clinic):
     save(clinic, "EX-1", patient_name="First Example")
     user.type(patient_id="EX-1", patient_name="Second Example")
-    user.qtbot.waitUntil(user.desk.status.scans.isVisible)
+    user.qtbot.waitUntil(user.window.status.scans.isVisible)
     user.press("{Ctrl+S}")
     user.was_told("already in the record as First Example")
     assert len(clinic.search.find()) == 1
     save(clinic, "EX-10")
     assert user.tab("Cases").content.panel.listed.patient_id == "EX-10"
-    user.click(user.desk.status, "1 other scan…")
+    user.click(user.window.status, "1 other scan…")
     assert user.tab("Cases").content.panel.listed.patient_id == "EX-1"
 
 
@@ -96,7 +96,7 @@ def test_a_new_exam_or_closing_asks_about_unsaved_work(user, clinic):
     user.answers = ["Save", "Discard"]
     user.press("{Ctrl+N}")
     user.type(patient_id="EX-2")
-    user.desk.open_exam.keep_draft()
+    user.window.open_exam.keep_draft()
     assert user.window.close()
     assert [each.patient_id for each in clinic.search.find()] == ["EX-1"]
     assert clinic.drafts.unfinished() == []
@@ -107,7 +107,7 @@ def test_an_unfinished_amendment_survives_a_crash(user, clinic, arrive):
     user.press("{Ctrl+S}")
     user.type(age="44")
     user.qtbot.waitUntil(lambda: bool(clinic.drafts.unfinished()))
-    user.desk.close()
+    user.window.shut_down()
     again = arrive()
     again.answers = ["Continue it"]
     again.sign_in()
@@ -124,24 +124,24 @@ def test_a_save_that_fails_says_so_and_keeps_the_exam(user, monkeypatch):
     monkeypatch.setattr(drafts.Drafts, "keep", full)
     monkeypatch.setattr(cases.Cases, "save", full)
     user.type(patient_id="EX-1")
-    user.qtbot.waitUntil(user.desk.status.fault.isVisible)
+    user.qtbot.waitUntil(user.window.status.fault.isVisible)
     user.answers = ["Save"]
     user.press("{Ctrl+N}")
     user.was_told("The disk is full.")
     assert user.session.exam.patient["patient_id"] == "EX-1"
-    user.desk.lock()
-    user.click(user.desk.lock_screen, "Sign out")
-    assert "will be lost" in user.desk.lock_screen.warning.text()
-    user.click(user.desk.lock_screen, "Sign out")
-    assert user.desk.clinic is None
+    user.window.locking.lock()
+    user.click(user.window.locking.screen, "Sign out")
+    assert "will be lost" in user.window.locking.screen.warning.text()
+    user.click(user.window.locking.screen, "Sign out")
+    assert user.window.login.clinic is None
 
 
 def test_results_that_are_no_longer_those_issued_are_flagged_and_can_be_saved(user, clinic):
     user.type(patient_id="EX-1")
     user.press("{Ctrl+S}")
     user.session.use_settings(Settings(thresholds=Thresholds(level=0.3)))
-    assert "not as issued" in user.desk.status.exam.text()
+    assert "not as issued" in user.window.status.exam.text()
     user.press("{Ctrl+S}")
     user.fill("")
-    assert user.desk.status.exam.text() == "Exam saved as case 1, version 2"
+    assert user.window.status.exam.text() == "Exam saved as case 1, version 2"
     assert clinic.cases.versions(1)[0].issued.settings["level"] == 0.3

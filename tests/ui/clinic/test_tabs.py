@@ -39,7 +39,7 @@ def test_a_case_is_found_and_reopened_from_the_keyboard(user, clinic):
     user.qtbot.keyClick(tab.search, Qt.Key.Key_Down)
     user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Return)
     assert user.window.exam.isVisible()
-    assert (user.session.exam.patient["patient_id"], user.desk.open_exam.case) == ("EX-1", (2, 1))
+    assert (user.session.exam.patient["patient_id"], user.window.open_exam.case) == ("EX-1", (2, 1))
 
 
 def test_scrolling_to_the_end_brings_more_cases(user, clinic, monkeypatch):

@@ -203,7 +203,7 @@ def test_new_exam_clears_everything_beyond_recall(window, questions, qtbot):
 
 
 def test_a_new_exam_names_whoever_is_signed_in_as_its_examiner(window, clinic):
-    window.desk.admit(clinic)
+    window.login.admit(clinic)
     press("1")
     assert values(window)["examiner"] == "admin"
 
@@ -237,10 +237,10 @@ def test_each_example_is_finished_marked_and_fits_without_scrolling(window, titl
 
 
 def test_1366_by_768_at_200_percent_cuts_nothing_off_at_the_side(window, clinic, qtbot):
-    window.desk.changed.emit()  # there is a record now, and the longest status says so
+    window.login.changed.emit()  # there is a record now, and the longest status says so
     window.resize(683, 360)
     press(SIMPLE_CYST + "{Ctrl+T}l570\n70\n0in6n\n4\nm")
-    assert "own model is not in use" in seen(window.desk.status)
+    assert "own model is not in use" in seen(window.status)
     areas = (window.exam.form_area, window.exam.results.lower_area)
     qtbot.waitUntil(lambda: not any(area.horizontalScrollBar().maximum() for area in areas))
     assert (window.width(), window.height()) == (683, 360)

@@ -1,75 +1,34 @@
-"""Noticing that nobody is there, and hiding the window's content until somebody signs in."""
+"""Hiding the window's content until somebody signs in."""
 
-import time
 from collections.abc import Callable
 from typing import TypeGuard
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
-from PySide6.QtGui import QWindow
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from shiboken6 import isValid
 
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.ui.clinic import accounts
+from ovarian_desktop.ui.account import passwords
+from ovarian_desktop.ui.theme import application
 from ovarian_desktop.ui.widgets.forms import WIDTH, DialogForm
 from ovarian_desktop.ui.widgets.panels import Card, column, row
-from ovarian_desktop.ui.widgets.text import Notice, button, label
-
-_INPUT = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel)
-
-
-def _application() -> QApplication:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    return app
-
-
-class IdleWatch(QObject):
-    """Watches native windows, which see all input first. A filter on the whole application would
-    call Python for every event of every widget."""
-
-    idle = Signal()
-
-    def __init__(self, window: QWidget, minutes: Callable[[], float]) -> None:
-        super().__init__(window)
-        self._minutes = minutes
-        self._last_input = time.time()  # not a timer: the time asleep counts too
-        self._timer = QTimer(self, interval=1000)
-        self._timer.timeout.connect(self._check)
-        self._timer.start()
-        _application().focusWindowChanged.connect(self._watch)
-        self._watch(window.windowHandle())
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in _INPUT:
-            self._check()
-            self._last_input = time.time()
-        return False
-
-    def _watch(self, window: QWindow | None) -> None:
-        if window:
-            window.installEventFilter(self)
-
-    def _check(self) -> None:
-        if abs(time.time() - self._last_input) > 60 * self._minutes():
-            self._last_input = time.time()
-            self.idle.emit()
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 
 
 class LockScreen(QWidget):
     """Covers the window, puts away its dialogs and stops its shortcuts, until `lift`."""
 
     def __init__(
-        self, window: QMainWindow, user: str, unlocked: Callable[[Clinic | None], object]
+        self, window: QWidget, user: str, unlocked: Callable[[Clinic | None], object]
     ) -> None:
         """`unlocked` is given whoever has signed in, or None for signing out."""
         super().__init__(window, autoFillBackground=True)
         self._window, self._focused = window, window.focusWidget()
         self._put_off: list[QWidget] = []
         self.form = DialogForm(
-            accounts.credentials(user),
+            passwords.credentials(user),
             "Unlock",
-            accounts.check_credentials,
+            passwords.check_credentials,
             unlocked,
             button("Sign out", lambda: unlocked(None)),
             None,
@@ -80,7 +39,7 @@ class LockScreen(QWidget):
             "muted",
             wrap=True,
         )
-        self.warning = Notice()
+        self.warning, self.warned = NoticeLabel(), False
         card = Card(label("Locked", "title"), advice, self.warning, self.form, spacing=12)
         card.body.setContentsMargins(18, 14, 18, 14)
         card.setFixedWidth(WIDTH + 40)
@@ -96,13 +55,17 @@ class LockScreen(QWidget):
             # Most are cancelled. One that will not close, being busy, comes back afterwards.
             if other.isVisible() and not other.close():
                 self._put_away(other)
-        _application().installEventFilter(self)
+        application().installEventFilter(self)
         self.setGeometry(window.rect())
         self.show()
         self.form.focus_first_gap()
 
+    def warn(self, text: str) -> None:
+        self.warned = True
+        self.warning.say(text, "danger")
+
     def lift(self, *, for_the_same_user: bool) -> None:
-        _application().removeEventFilter(self)
+        application().removeEventFilter(self)
         self.form.worker.abandon()
         self.hide()
         self.deleteLater()

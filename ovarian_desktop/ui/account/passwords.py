@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLayout, QWidget
 
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic, models_in_use
-from ovarian_desktop.record.folders import default_backup_folder, record_exists
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.record.values import BACKUP_SUFFIX, SHORTEST_PASSWORD
+from ovarian_desktop.record.values import SHORTEST_PASSWORD
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.forms import WIDTH, Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line, secret
@@ -22,7 +20,6 @@ from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.text import button, label
 
 SignedIn = Callable[[Clinic], object]
-BACKUP_FILES = f"Backups (*{BACKUP_SUFFIX})"
 
 
 def new_password() -> dict[str, Control]:
@@ -43,27 +40,9 @@ def credentials(name: str = "") -> dict[str, Control]:
 def check_credentials(answers: list[Any], progress: Progress) -> Clinic:
     progress(0.5, "Checking the password")
     clinic = Clinic.sign_in(*answers)
-    with suppress(Refusal):  # only to unpack them here; the desk reports a fault
+    with suppress(Refusal):  # only to unpack them here; a fault is shown after the sign-in
         models_in_use(clinic, Settings())
     return clinic
-
-
-def first_use(parent: QWidget, then: SignedIn, replaced: Callable[[], object]) -> None:
-    def create(answers: list[Any], progress: Progress) -> tuple[Clinic, str]:
-        progress(0.5, "Making the keys")
-        return Clinic.create(answers[0], confirmed(*answers[1:]))
-
-    FormDialog(
-        parent,
-        "Set up the clinic record",
-        "Saved exams and the clinic's own models are kept encrypted on this computer. You will be "
-        "the administrator, and can add your colleagues afterwards.",
-        {"User name": line(), **new_password()},
-        "Set up",
-        create,
-        lambda made: RecoveryCode(parent, made[1]).finished.connect(lambda: then(made[0])),
-        {"Restore a backup…": partial(restore_backup, parent, None, then, replaced)},
-    )
 
 
 def sign_in(parent: QWidget, then: SignedIn, *, as_administrator: bool = False) -> None:
@@ -113,44 +92,6 @@ def change_password(parent: QWidget, clinic: Clinic) -> None:
         lambda answers, _: clinic.users.change_password(answers[0], confirmed(*answers[1:])),
         lambda _: tell(parent, "Your password has been changed."),
     )
-
-
-def restore_backup(
-    parent: QWidget, clinic: Clinic | None, then: SignedIn, replaced: Callable[[], object]
-) -> None:
-    """`replaced` is called once `clinic` is signed out, before anybody signs in again."""
-    start = default_backup_folder()
-    chosen = QFileDialog.getOpenFileName(parent, "Restore a backup", str(start), BACKUP_FILES)[0]
-    if not chosen:
-        return
-
-    def work(answers: list[Any], progress: Progress) -> Clinic | list[str]:
-        name, password = answers
-        signed_in = clinic if clinic and clinic.is_open else None
-        by_code = Clinic.restore(Path(chosen), name, password, signed_in, progress)
-        return answers if by_code else Clinic.sign_in(name, password)
-
-    def restored(result: Clinic | list[str]) -> None:
-        replaced()
-        if isinstance(result, Clinic):
-            carry_on(result)
-        else:
-            recover(parent, carry_on, *result)
-
-    def carry_on(signed_in: Clinic) -> None:
-        then(signed_in)
-        tell(parent, f"The backup is restored. Cases in it: {signed_in.cases.count():,}.")
-
-    intro = f"Give a password, or the recovery code, as it was when {Path(chosen).name} was made."
-    if record_exists():
-        intro += (
-            "\n\nThe backup takes the place of this computer's record, users and settings. "
-            "Exams saved since then will be only in the present record, which is set aside."
-        )
-    questions = {"User name": line(), "Password or code": secret()}
-    dialog = FormDialog(parent, "Restore a backup", intro, questions, "Restore", work, restored)
-    # A restore that fails at its last step has already signed the user out.
-    dialog.rejected.connect(lambda: replaced() if clinic and not clinic.is_open else None)
 
 
 class RecoveryCode(QDialog):

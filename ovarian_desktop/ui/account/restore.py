@@ -1,0 +1,56 @@
+"""Putting a backup in the place of the record."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from ovarian_desktop.progress import Progress
+from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.folders import default_backup_folder, record_exists
+from ovarian_desktop.record.values import BACKUP_SUFFIX
+from ovarian_desktop.ui.account.passwords import SignedIn, recover
+from ovarian_desktop.ui.widgets.forms import FormDialog
+from ovarian_desktop.ui.widgets.inputs import line, secret
+from ovarian_desktop.ui.widgets.messages import tell
+
+BACKUP_FILES = f"Backups (*{BACKUP_SUFFIX})"
+
+
+def restore_backup(
+    parent: QWidget, clinic: Clinic | None, then: SignedIn, replaced: Callable[[], object]
+) -> None:
+    """`replaced` is called once `clinic` is signed out, before anybody signs in again."""
+    start = default_backup_folder()
+    chosen = QFileDialog.getOpenFileName(parent, "Restore a backup", str(start), BACKUP_FILES)[0]
+    if not chosen:
+        return
+
+    def work(answers: list[Any], progress: Progress) -> Clinic | list[str]:
+        name, password = answers
+        signed_in = clinic if clinic and clinic.is_open else None
+        by_code = Clinic.restore(Path(chosen), name, password, signed_in, progress)
+        return answers if by_code else Clinic.sign_in(name, password)
+
+    def restored(result: Clinic | list[str]) -> None:
+        replaced()
+        if isinstance(result, Clinic):
+            carry_on(result)
+        else:
+            recover(parent, carry_on, *result)
+
+    def carry_on(signed_in: Clinic) -> None:
+        then(signed_in)
+        tell(parent, f"The backup is restored. Cases in it: {signed_in.cases.count():,}.")
+
+    intro = f"Give a password, or the recovery code, as it was when {Path(chosen).name} was made."
+    if record_exists():
+        intro += (
+            "\n\nThe backup takes the place of this computer's record, users and settings. "
+            "Exams saved since then will be only in the present record, which is set aside."
+        )
+    questions = {"User name": line(), "Password or code": secret()}
+    dialog = FormDialog(parent, "Restore a backup", intro, questions, "Restore", work, restored)
+    # A restore that fails at its last step has already signed the user out.
+    dialog.rejected.connect(lambda: replaced() if clinic and not clinic.is_open else None)
