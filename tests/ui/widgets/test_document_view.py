@@ -27,7 +27,7 @@ def test_a_document_is_shown_as_plain_text_and_redrawn_for_the_theme(qtbot):
 
     assert paper() > 200
     assert {"Simulated", "<b>HE4</b>"} <= set(seen(view).splitlines())
-    assert view.findChild(table.Table).rows == [("benign", "12")]
+    assert view.findChild(table.TableView).rows == [("benign", "12")]
     theme.apply(theme.DARK)
     qtbot.waitUntil(lambda: paper() < 60)
     theme.apply(theme.LIGHT)
