@@ -35,21 +35,23 @@ def study(
 ) -> None:
     """Run a paper's whole protocol, and write its report."""
     from ovarian_desktop.reports.publishing import prepare_folder, write_folder
+    from ovarian_desktop.reports.studies.binary.report import binary_report
+    from ovarian_desktop.reports.studies.multiclass.report import multiclass_report
     from ovarian_desktop.research.studies.binary.study import run_binary_study
     from ovarian_desktop.research.studies.cohort import load_cohort
     from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 
     if data is None and options != NO_OPTIONS:
         raise typer.BadParameter("--sheet, --outcome and --malignant need --data.")
-    run, simulated, cases = (
-        (run_binary_study, "leuven", 425)
-        if paper is Paper.BINARY
-        else (run_multiclass_study, "iota", 1066)
-    )
+    simulated, cases = ("leuven", 425) if paper is Paper.BINARY else ("iota", 1066)
     cohort = load_cohort(data, simulated, cases, seed, options)
     prepare_folder(output)
     with progress_bar() as progress:
-        document = run(cohort, seed=seed, progress=portion(progress, 0, 0.8))
+        running = portion(progress, 0, 0.8)
+        if paper is Paper.BINARY:
+            document = binary_report(run_binary_study(cohort, progress=running))
+        else:
+            document = multiclass_report(run_multiclass_study(cohort, progress=running))
         report = write_folder(document, output, portion(progress, 0.8, 1))
     for notice in document.notices:
         typer.echo(notice.text, err=True)

@@ -21,6 +21,7 @@ from ovarian_desktop.learning.multiclass import METHODS, fit_multiclass
 from ovarian_desktop.learning.rank_one import backward_rank_one, forward_rank_one
 from ovarian_desktop.learning.relevance import rank_by_relevance
 from ovarian_desktop.reports.publishing import prepare_folder, write_folder
+from ovarian_desktop.reports.studies.multiclass.report import multiclass_report
 from ovarian_desktop.research.studies.cohort import load_cohort
 from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 from tests.benchmarks.harness import Row, seconds
@@ -79,7 +80,10 @@ def cardiotocography():
 def study():
     with TemporaryDirectory() as folder:
         prepare_folder(Path(folder))
-        write_folder(run_multiclass_study(load_cohort(None, "iota", 1066, 0)), Path(folder))
+        write_folder(
+            multiclass_report(run_multiclass_study(load_cohort(None, "iota", 1066, 0))),
+            Path(folder),
+        )
 
 
 def run():

@@ -4,8 +4,10 @@ from ovarian_desktop.research.studies.cohort import StudyCohort
 from ovarian_desktop.research.training.cases import Source, assemble
 
 
-def cohort_of(rows):
-    return StudyCohort("cases.csv", assemble([Source("cases.csv", [examine(r) for r in rows])]))
+def cohort_of(rows, seed=0):
+    return StudyCohort(
+        "cases.csv", assemble([Source("cases.csv", [examine(r) for r in rows])]), seed
+    )
 
 
 def records(document, name):

@@ -11,7 +11,9 @@ from ovarian_desktop.exam.variables import SYMBOLS
 from ovarian_desktop.progress import Cancelled
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Notice, Table
-from ovarian_desktop.research.studies.binary import PAPER
+from ovarian_desktop.reports.studies.binary import PAPER
+from ovarian_desktop.reports.studies.binary.report import binary_report
+from ovarian_desktop.reports.studies.cohort import description
 from ovarian_desktop.research.studies.binary.runs import run_models
 from ovarian_desktop.research.studies.binary.sample import first_split, sample_of
 from ovarian_desktop.research.studies.binary.study import run_binary_study
@@ -26,8 +28,8 @@ def only(*names):
     return [{name: row[name] for name in names} for row in ROWS]
 
 
-def study(rows, **options):
-    return run_binary_study(cohort_of(rows), holdouts=3, **options)
+def study(rows, seed=0, **options):
+    return binary_report(run_binary_study(cohort_of(rows, seed), holdouts=3, **options))
 
 
 def said(document):
@@ -79,10 +81,10 @@ def test_no_score_depends_on_the_test_cases_outcomes_or_on_each_other():
         del row["postmenopausal"]
     altered = [*rows[:80], *({**r, "outcome": "benign", "postmenopausal": True} for r in rows[80:])]
     samples = [sample_of(cohort_of(each)) for each in (rows, altered)]
-    split = first_split(samples[0], 0).split
-    before, after = (run_models(sample, split).scores for sample in samples)
-    for model, scores in before.items():
-        assert after[model][:80] == pytest.approx(scores[:80])
+    split = first_split(samples[0])[0]
+    before, after = (run_models(sample, split).table for sample in samples)
+    for id in before.ids:
+        assert after[id].values[:80] == pytest.approx(before[id].values[:80])
 
 
 def test_runs_are_seeded_and_report_progress():
@@ -127,7 +129,7 @@ def test_cases_without_ca125_are_left_out_and_counted():
     rows = only(*FEW_FIELDS)
     for row in [row for row in rows if row["outcome"] != "benign"][:10]:
         del row["ca125"]
-    assert "no CA 125: 10 (10 malignant)." in sample_of(cohort_of(rows)).cohort.description
+    assert "no CA 125: 10 (10 malignant)." in description(sample_of(cohort_of(rows)).cohort)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_cases_without_ca125_are_left_out_and_counted():
 )
 def test_dates_that_give_no_order_in_time_are_not_called_temporal(day, cause):
     rows = [{**row, "exam_date": day(row)} for row in only(*FEW_FIELDS)]
-    assert cause in first_split(sample_of(cohort_of(rows)), 0).why_not_by_time
+    assert cause in first_split(sample_of(cohort_of(rows)))[1]
 
 
 @pytest.mark.parametrize(

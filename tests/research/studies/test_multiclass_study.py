@@ -9,8 +9,9 @@ from ovarian_desktop.progress import Cancelled, silent
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Paragraph, Table
 from ovarian_desktop.reports.drawing import render
+from ovarian_desktop.reports.studies.multiclass.report import multiclass_report
 from ovarian_desktop.research.studies.multiclass.sample import sample_of
-from ovarian_desktop.research.studies.multiclass.selection import Choice, promising, select
+from ovarian_desktop.research.studies.multiclass.selection import InputChoice, promising, select
 from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 from tests.research.studies.reading import cohort_of, records
 
@@ -39,7 +40,9 @@ def steps():
 
 @pytest.fixture(scope="module")
 def report(cohort, steps):
-    return run_multiclass_study(cohort, runs=1, progress=lambda done, step: steps.append(done))
+    return multiclass_report(
+        run_multiclass_study(cohort, runs=1, progress=lambda done, step: steps.append(done))
+    )
 
 
 def test_simulated_patients_are_no_replication(report):
@@ -58,7 +61,7 @@ def test_twelve_models_are_compared_for_each_of_six_pairs(report):
 
 
 def test_table_2_is_of_the_test_cases_with_the_inputs_of_table_1(cohort, report):
-    sample = sample_of(cohort, seed=0)
+    sample = sample_of(cohort)
     inputs = {
         tuple(row["Pair"].lower().split(" vs ")): [
             sample.names.index(name) for name in row["Inputs"].split(", ")
@@ -103,10 +106,10 @@ def test_progress_only_rises(report, steps):
 
 
 def test_the_test_cases_have_no_say_in_the_selection():
-    sample = sample_of(cohort_of(rows_of(20, 12, 12, 0, fields=FEW_FIELDS)), seed=0)
-    before = select(sample, 1, 0, silent)
+    sample = sample_of(cohort_of(rows_of(20, 12, 12, 0, fields=FEW_FIELDS)))
+    before = select(sample, 1, silent)
     sample.X[sample.split.test] = sample.X[sample.split.test[::-1]] * 3
-    after = select(sample, 1, 0, silent)
+    after = select(sample, 1, silent)
     for pair in sample.pairs:
         np.testing.assert_array_equal(before.choices[pair].aucs, after.choices[pair].aucs)
         assert before.comparisons[pair].rankings == after.comparisons[pair].rankings
@@ -117,7 +120,9 @@ def test_a_thin_file_is_studied_as_far_as_it_goes_and_the_same_seed_repeats_it()
     rows = rows_of(20, 12, 12, 4, fields=FEW_FIELDS)
     rows[0]["outcome"] = "malignant"
     del rows[1]["age"]
-    first, second = (run_multiclass_study(cohort_of(rows), runs=1, seed=3) for _ in range(2))
+    first, second = (
+        multiclass_report(run_multiclass_study(cohort_of(rows, 3), runs=1)) for _ in range(2)
+    )
     assert first.every(Table) == second.every(Table)
     assert {row["Type"] for row in records(first, "table-2")} == {
         "Benign",
@@ -140,7 +145,7 @@ def test_both_lesions_of_a_patient_stay_on_one_side_and_count_once():
     rows = rows_of(40, 20, 20, 12, fields=FEW_FIELDS)
     for place, row in enumerate(rows):
         row |= {"patient_id": f"EX-{place // 2}", "side": ("left", "right")[place % 2]}
-    sample = sample_of(cohort_of(rows), seed=0)
+    sample = sample_of(cohort_of(rows))
     assert not set(sample.split.train // 2) & set(sample.split.test // 2)
     assert "metastatic" not in sample.types
 
@@ -173,4 +178,4 @@ def test_every_pairs_best_input_is_promising():
 
 def test_the_fewest_inputs_within_one_standard_error_are_kept():
     folds = np.array([-0.04, -0.02, 0, 0.02, 0.04])[:, None]  # a standard error of 0.014
-    assert Choice((7, 2, 5, 1), folds + np.array([0.8, 0.88, 0.89, 0.9])).columns == (7, 2, 5)
+    assert InputChoice((7, 2, 5, 1), folds + np.array([0.8, 0.88, 0.89, 0.9])).columns == (7, 2, 5)

@@ -23,7 +23,7 @@ _RMI_FIELDS = ("lesion_type", "bilateral", "ascites", "metastases", "postmenopau
 
 
 @dataclass(frozen=True)
-class Sample:
+class BinarySample:
     cohort: StudyCohort
 
     @property
@@ -33,11 +33,11 @@ class Sample:
     @cached_property
     def X(self) -> Floats:
         """The 27 variables, with NaN for a gap."""
-        return matrix(self.cohort.findings, SYMBOLS)
+        return matrix(self.cohort.cases.findings, SYMBOLS)
 
     @cached_property
     def symbols(self) -> tuple[str, ...]:
-        """The variables that these data can teach anything about: those that vary."""
+        """The variables that vary in these data."""
         return tuple(compress(SYMBOLS, varying(self.X)))
 
     def available(self, symbols: Sequence[str]) -> list[str]:
@@ -51,7 +51,7 @@ class Sample:
     @cached_property
     def lacking_for_rmi(self) -> list[str]:
         """The fields of the RMI that most cases leave unanswered."""
-        cases = [case.values for case in self.cohort.findings]
+        cases = [case.values for case in self.cohort.cases.findings]
         return [name for name in _RMI_FIELDS if 2 * sum(name in c for c in cases) < len(cases)]
 
     def rmi(self, split: Split) -> Floats | None:
@@ -62,7 +62,7 @@ class Sample:
         """
         if set(self.lacking_for_rmi) - {"metastases"}:
             return None
-        cases = [case.values for case in self.cohort.findings]
+        cases = [case.values for case in self.cohort.cases.findings]
         usual: dict[str, object] = {}
         for name in _RMI_FIELDS:
             answers = Counter(cases[row][name] for row in split.train if name in cases[row])
@@ -73,25 +73,13 @@ class Sample:
         return np.array([rmi(Findings({**usual, **c, **uncounted}, {})).value for c in cases])
 
 
-@dataclass(frozen=True)
-class FirstSplit:
-    """The split of Tables 2, 3 and 6: by time if the data allow it, and else at random."""
-
-    split: Split
-    why_not_by_time: str = ""
-
-    @property
-    def by_time(self) -> bool:
-        return not self.why_not_by_time
-
-
-def sample_of(cohort: StudyCohort) -> Sample:
+def sample_of(cohort: StudyCohort) -> BinarySample:
     """Cases without CA 125 are left out, as in the paper, unless no case has it."""
     cases = cohort.cases
     if not (lacking := np.isnan(matrix(cases.findings, [CA125])[:, 0])).all():
         cases = cases.without(lacking, "no CA 125")
     cases.require_both_outcomes(_LEAST_OF_EACH, "This study")
-    sample = Sample(replace(cohort, cases=cases))
+    sample = BinarySample(replace(cohort, cases=cases))
     if not sample.available(MODEL1):
         raise Refusal(
             f"The study needs at least one of the paper's inputs ({', '.join(MODEL1)}), and none "
@@ -100,21 +88,24 @@ def sample_of(cohort: StudyCohort) -> Sample:
     return sample
 
 
-def first_split(sample: Sample, seed: int) -> FirstSplit:
+def first_split(sample: BinarySample) -> tuple[Split, str]:
+    """The split by time, or else a random one with the reason why."""
     try:
-        return FirstSplit(_by_time(sample))
+        return _by_time(sample), ""
     except Refusal as refusal:
-        (split,) = stratified_holdouts(sample.y, sample.cohort.patients, repeats=1, seed=seed)
-        return FirstSplit(split, str(refusal))
+        patients, seed = sample.cohort.cases.patients, sample.cohort.seed
+        return stratified_holdouts(sample.y, patients, repeats=1, seed=seed)[0], str(refusal)
 
 
-def _by_time(sample: Sample) -> Split:
+def _by_time(sample: BinarySample) -> Split:
     """Cases without a date are on neither side."""
-    dates = np.array([case.values.get("exam_date") for case in sample.cohort.findings], "M8[D]")
+    dates = np.array(
+        [case.values.get("exam_date") for case in sample.cohort.cases.findings], "M8[D]"
+    )
     dated = np.flatnonzero(~np.isnat(dates))
     if 2 * dated.size < dates.size:
         raise Refusal(f"{dates.size - dated.size:,} of the {dates.size:,} cases have no exam_date.")
-    patients = sample.cohort.patients
+    patients = sample.cohort.cases.patients
     part = temporal_split(sample.y[dated], dates[dated], [patients[row] for row in dated])
     split = Split(dated[part.train], dated[part.test])
     if np.sort(dates[split.train])[split.train.size // 2] == dates[split.test].max():

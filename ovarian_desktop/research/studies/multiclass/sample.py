@@ -34,7 +34,7 @@ Columns = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Problem:
+class PairCases:
     """Some cases of two types. `X` has NaN for a gap, and `y` marks the second type."""
 
     X: Floats
@@ -43,7 +43,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Sample:
+class MulticlassSample:
     cohort: StudyCohort
     types: tuple[str, ...]
     labels: NDArray[np.str_]
@@ -57,10 +57,17 @@ class Sample:
         """In the paper's order."""
         return [pair for pair in PAIR_INPUTS if set(pair) <= set(self.types)]
 
-    def problem(self, pair: Pair, *, test: bool = False) -> Problem:
+    @property
+    def lacking_paper_inputs(self) -> list[str]:
+        wanted = dict.fromkeys(name for pair in self.pairs for name in PAIR_INPUTS[pair])
+        return [name for name in wanted if name not in self.names]
+
+    def of_pair(self, pair: Pair, *, test: bool = False) -> PairCases:
         side = self.split.test if test else self.split.train
-        rows, patients = side[np.isin(self.labels[side], pair)], self.cohort.patients
-        return Problem(self.X[rows], self.labels[rows] == pair[1], [patients[row] for row in rows])
+        rows, patients = side[np.isin(self.labels[side], pair)], self.cohort.cases.patients
+        return PairCases(
+            self.X[rows], self.labels[rows] == pair[1], [patients[row] for row in rows]
+        )
 
     def named(self, columns: Sequence[int]) -> str:
         return ", ".join(self.names[column] for column in columns)
@@ -70,10 +77,11 @@ def pair_title(pair: Pair) -> str:
     return f"{pair[0].capitalize()} vs {pair[1]}"
 
 
-def sample_of(cohort: StudyCohort, seed: int) -> Sample:
+def sample_of(cohort: StudyCohort) -> MulticlassSample:
     """A type with too few patients is left out, as long as three types remain."""
-    outcomes = (lesion.values["outcome"] for lesion in cohort.findings)
-    counts = Counter(outcome for outcome, _ in set(zip(outcomes, cohort.patients, strict=True)))
+    cases = cohort.cases
+    outcomes = (lesion.values["outcome"] for lesion in cases.findings)
+    counts = Counter(outcome for outcome, _ in set(zip(outcomes, cases.patients, strict=True)))
     types = tuple(kind for kind in TUMOUR_TYPES if counts[kind] >= LEAST_OF_A_TYPE)
     if len(types) < 3:
         found = ", ".join(f"{counts[kind]:,} {kind}" for kind in TUMOUR_TYPES)
@@ -83,14 +91,13 @@ def sample_of(cohort: StudyCohort, seed: int) -> Sample:
             f"This study needs at least {LEAST_OF_A_TYPE} patients with each of three types of "
             f"tumour. The outcomes in {cohort.source} are {found}."
         )
-    cases = cohort.cases
     for outcome in sorted(counts.keys() - types):
         reason = "malignant, of no stated type" if outcome == "malignant" else f"too few {outcome}"
         cases = cases.without((x.values["outcome"] == outcome for x in cases.findings), reason)
 
     labels = np.array([lesion.values["outcome"] for lesion in cases.findings])
     (split,) = stratified_holdouts(
-        labels, cases.patients, repeats=1, train_share=_TRAIN_SHARE, seed=seed
+        labels, cases.patients, repeats=1, train_share=_TRAIN_SHARE, seed=cohort.seed
     )
     X = matrix(cases.findings, CANDIDATES)
     varies = varying(X[split.train])
@@ -100,4 +107,4 @@ def sample_of(cohort: StudyCohort, seed: int) -> Sample:
             f"This study chooses among the exam's findings, and needs at least {_LEAST_INPUTS} "
             f"that vary. In {cohort.source} there are {len(names)}."
         )
-    return Sample(replace(cohort, cases=cases), types, labels, names, X[:, varies], split)
+    return MulticlassSample(replace(cohort, cases=cases), types, labels, names, X[:, varies], split)

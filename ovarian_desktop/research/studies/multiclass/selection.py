@@ -15,9 +15,9 @@ from ovarian_desktop.learning.relevance import rank_by_relevance
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.research.studies.multiclass.sample import (
     Columns,
+    MulticlassSample,
     Pair,
-    Problem,
-    Sample,
+    PairCases,
     pair_title,
 )
 
@@ -28,12 +28,12 @@ PROMISING = 16
 FAMILIES = (("ARD-lin", "linear"), ("ARD-RBF", "linear"), ("ARD-RBF", "rbf"), ("R1U", "linear"))
 """A selector, and the kernel of the model on its inputs. At three sizes each: the twelve models."""
 
-Model = tuple[str, Columns]
+Specification = tuple[str, Columns]
 """A kernel and its inputs."""
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SelectorComparison:
     """Step one, for one pair."""
 
     rankings: Mapping[str, Columns]
@@ -45,7 +45,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Choice:
+class InputChoice:
     """Step two, for one pair."""
 
     ranking: Columns
@@ -62,15 +62,16 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Selection:
+class PairwiseSelection:
     runs: int
-    comparisons: Mapping[Pair, Comparison]
+    comparisons: Mapping[Pair, SelectorComparison]
     promising: Columns
-    choices: Mapping[Pair, Choice]
+    choices: Mapping[Pair, InputChoice]
 
 
-def select(sample: Sample, runs: int, seed: int, progress: Progress) -> Selection:
-    problems = {pair: sample.problem(pair) for pair in sample.pairs}
+def select(sample: MulticlassSample, runs: int, progress: Progress) -> PairwiseSelection:
+    seed = sample.cohort.seed
+    problems = {pair: sample.of_pair(pair) for pair in sample.pairs}
     folds = {
         pair: [
             fold
@@ -80,7 +81,7 @@ def select(sample: Sample, runs: int, seed: int, progress: Progress) -> Selectio
         for pair, each in problems.items()
     }
     comparisons = {
-        pair: _compare(problems[pair], sample.problem(pair, test=True), folds[pair], step)
+        pair: _compare(problems[pair], sample.of_pair(pair, test=True), folds[pair], step)
         for pair, step in _by_size(problems, portion(progress, 0, 0.9)).items()
     }
     shortlist = promising(comparison.rankings["R1U"] for comparison in comparisons.values())
@@ -88,7 +89,7 @@ def select(sample: Sample, runs: int, seed: int, progress: Progress) -> Selectio
         pair: _choose(problems[pair], shortlist, folds[pair], step)
         for pair, step in _by_size(problems, portion(progress, 0.9, 1)).items()
     }
-    return Selection(runs, comparisons, shortlist, choices)
+    return PairwiseSelection(runs, comparisons, shortlist, choices)
 
 
 def promising(rankings: Iterable[Columns]) -> Columns:
@@ -98,8 +99,8 @@ def promising(rankings: Iterable[Columns]) -> Columns:
 
 
 def _compare(
-    train: Problem, test: Problem, folds: Sequence[Split], progress: Progress
-) -> Comparison:
+    train: PairCases, test: PairCases, folds: Sequence[Split], progress: Progress
+) -> SelectorComparison:
     X, new = fill_gaps(train.X, test.X)
     rankings = {
         "ARD-lin": rank_by_relevance(X, train.y, "linear", MOST_INPUTS),
@@ -110,21 +111,23 @@ def _compare(
     models = [(kernel, rankings[name][:size]) for name, kernel in FAMILIES for size in SIZES]
     validated = _cross_validate(train, models, folds, portion(progress, 0.1, 1)).mean(axis=0)
     tested = _aucs(models, X, train.y, new, test.y)
-    return Comparison(rankings, *np.reshape([validated, tested], (2, len(FAMILIES), len(SIZES))))
+    return SelectorComparison(
+        rankings, *np.reshape([validated, tested], (2, len(FAMILIES), len(SIZES)))
+    )
 
 
 def _choose(
-    train: Problem, shortlist: Columns, folds: Sequence[Split], progress: Progress
-) -> Choice:
+    train: PairCases, shortlist: Columns, folds: Sequence[Split], progress: Progress
+) -> InputChoice:
     X, _ = fill_gaps(train.X, train.X)
     order = forward_rank_one(X[:, shortlist], train.y, MOST_INPUTS).columns
     ranking = tuple(shortlist[place] for place in order)
     models = [("linear", ranking[: size + 1]) for size in range(len(ranking))]
-    return Choice(ranking, _cross_validate(train, models, folds, progress))
+    return InputChoice(ranking, _cross_validate(train, models, folds, progress))
 
 
 def _cross_validate(
-    problem: Problem, models: Sequence[Model], folds: Sequence[Split], progress: Progress
+    problem: PairCases, models: Sequence[Specification], folds: Sequence[Split], progress: Progress
 ) -> Floats:
     """Validation AUCs, (folds, models)."""
     rows = []
@@ -135,14 +138,16 @@ def _cross_validate(
     return np.array(rows)
 
 
-def _aucs(models: Sequence[Model], X: Floats, y: Flags, new: Floats, new_y: Flags) -> list[float]:
+def _aucs(
+    models: Sequence[Specification], X: Floats, y: Flags, new: Floats, new_y: Flags
+) -> list[float]:
     return [
         auc(new_y, fit_lssvm(X[:, columns], y, kernel).latent(new[:, columns]))
         for kernel, columns in models
     ]
 
 
-def _by_size(problems: Mapping[Pair, Problem], progress: Progress) -> dict[Pair, Progress]:
+def _by_size(problems: Mapping[Pair, PairCases], progress: Progress) -> dict[Pair, Progress]:
     """A callback for each pair, which names it and has its cases' share of the whole."""
 
     def of(pair: Pair, start: float, end: float) -> Progress:

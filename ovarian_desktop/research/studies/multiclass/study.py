@@ -1,110 +1,61 @@
-"""The whole protocol, from a cohort to its report."""
+"""The whole protocol, from a cohort to its results."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 
-import numpy as np
-
-from ovarian_desktop.evaluation.cases import Floats
-from ovarian_desktop.exam.variables import TUMOUR_TYPES, VARIABLES
+from ovarian_desktop.evaluation.predictions import Predictions, Predictor
+from ovarian_desktop.exam.variables import PAIR_INPUTS
+from ovarian_desktop.learning.gaps import fill_gaps
+from ovarian_desktop.learning.multiclass import fit_multiclass
 from ovarian_desktop.progress import Progress, portion, silent
-from ovarian_desktop.reports.document import Block, Document, Paragraph, Table
-from ovarian_desktop.reports.exploration import label_with_unit, measured
-from ovarian_desktop.reports.wording import NONE, percent
-from ovarian_desktop.research.studies.cohort import StudyCohort, unused
-from ovarian_desktop.research.studies.multiclass.classifiers import (
-    calibration_and_benefit,
-    discrimination,
-    predict,
-)
-from ovarian_desktop.research.studies.multiclass.inputs import final_inputs, selectors_compared
+from ovarian_desktop.research.studies.cohort import StudyCohort
 from ovarian_desktop.research.studies.multiclass.sample import (
-    CANDIDATES,
-    LEAST_OF_A_TYPE,
-    Sample,
+    Columns,
+    MulticlassSample,
+    Pair,
     sample_of,
 )
-from ovarian_desktop.research.studies.multiclass.selection import select
-from ovarian_desktop.research.studies.published import beside, published
+from ovarian_desktop.research.studies.multiclass.selection import PairwiseSelection, select
+
+_CLASSIFIERS = {
+    "LSSVM-PC": partial(fit_multiclass, method="lssvm-pc", prune=True, posterior="paper"),
+    "KLR-PC": partial(fit_multiclass, method="klr-pc"),
+    "MKLR": partial(fit_multiclass, method="mklr"),
+    "LSSVM-PC, calibrated": partial(fit_multiclass, method="lssvm-pc", prune=True),
+}
+
+
+@dataclass(frozen=True)
+class MulticlassStudy:
+    sample: MulticlassSample
+    selection: PairwiseSelection
+    test: Mapping[str, Predictions]
+    """Each tumour type against the rest, on the test cases."""
+    with_paper_inputs: Mapping[str, Predictions] | None
+    """The same, unless the data lack one of those inputs."""
 
 
 def run_multiclass_study(
-    cohort: StudyCohort, *, seed: int = 0, runs: int = 20, progress: Progress = silent
-) -> Document:
+    cohort: StudyCohort, *, runs: int = 20, progress: Progress = silent
+) -> MulticlassStudy:
     """`runs` is how often five-fold cross-validation is repeated."""
-    sample = sample_of(cohort, seed)
-    selection = select(sample, runs, seed, portion(progress, 0, 0.97))
+    sample = sample_of(cohort)
+    selection = select(sample, runs, portion(progress, 0, 0.97))
     progress(0.97, "Fitting the classifiers")
-    predictions = predict(sample, {pair: each.columns for pair, each in selection.choices.items()})
-    sections = {
-        "The data": _data(sample),
-        "Step one: the selectors compared": selectors_compared(sample, selection),
-        "Step two: the final inputs": final_inputs(sample, selection),
-        "Step three: the classifiers": discrimination(sample, predictions, seed),
-        "Calibration and net benefit": calibration_and_benefit(sample, predictions),
-    }
-    title = "Types of ovarian tumour, by the protocol of Van Calster et al."
-    paper = "“Multi-class classification of ovarian tumors”"
-    return sample.cohort.report(title, paper, seed, _shortfalls(sample), sections)
+    ours = _predict(sample, {pair: each.columns for pair, each in selection.choices.items()})
+    if sample.lacking_paper_inputs:
+        return MulticlassStudy(sample, selection, ours, None)
+    theirs = {pair: tuple(map(sample.names.index, PAIR_INPUTS[pair])) for pair in sample.pairs}
+    return MulticlassStudy(sample, selection, ours, _predict(sample, theirs))
 
 
-def _data(sample: Sample) -> Iterator[Block]:
-    yield Paragraph(
-        f"{sample.cohort.description} They are split at random within each type, with all of a "
-        "patient's lesions on one side. “Invasive” means primary invasive."
-    )
-    groups = {kind: sample.labels == kind for kind in sample.types}
-    groups["all"] = np.ones(len(sample.labels), dtype=bool)
-    sides = (sample.split.train, sample.split.test, slice(None))
-    table = Table(
-        "cases",
-        "Cases by type",
-        ("Type", "Training", "Test", "All", "Share (%)"),
-        [
-            (kind.capitalize(), *(f"{rows[side].sum():,}" for side in sides), percent(rows.mean()))
-            for kind, rows in groups.items()
-        ],
-    )
-    printed = published("van-calster")["cases"]
-    yield beside(table, ["cases"], ([printed[kind]] for kind in groups))
-    columns = measured(sample.cohort.findings, sample.names).T
-    lacking = np.isnan(sample.X).sum(axis=0)
-    yield Table(
-        "candidates",
-        "Candidate inputs",
-        ("Symbol", "Meaning", *(kind.capitalize() for kind in sample.types), "Gaps"),
-        [
-            (
-                name,
-                label_with_unit(name),
-                *(_typical(name, column[groups[kind]]) for kind in sample.types),
-                f"{gaps:,}",
-            )
-            for name, column, gaps in zip(sample.names, columns, lacking, strict=True)
-        ],
-        "The median, or the share with the finding. Doppler indices count only where there is "
-        "flow. The paper had 36 candidates, which it does not list; CA 125 is left out, since it "
-        "names no serum marker among them.",
-        labels=2,
-    )
-
-
-def _typical(name: str, values: Floats) -> str:
-    answers = values[~np.isnan(values)]
-    if not answers.size:
-        return NONE
-    return f"{answers.mean():.0%}" if VARIABLES[name].binary else f"{np.median(answers):.3g}"
-
-
-def _shortfalls(sample: Sample) -> Iterator[str]:
-    for kind in TUMOUR_TYPES:
-        if kind not in sample.types:
-            yield (
-                f"Under {LEAST_OF_A_TYPE} patients have {kind} tumours, so that type is left out. "
-                "Every result is for the other three alone, an easier task than the paper's."
-            )
-    yield from unused(CANDIDATES, sample.names)
-    if gaps := np.isnan(sample.X).any(axis=1).sum():
-        yield (
-            f"The paper's data had no gaps. Here {gaps:,} of the {len(sample.X):,} cases have "
-            "some, and a gap takes the median of the cases that the model is fitted to."
-        )
+def _predict(sample: MulticlassSample, inputs: Mapping[Pair, Columns]) -> dict[str, Predictions]:
+    train, test = sample.split.train, sample.split.test
+    X, new = fill_gaps(sample.X[train], sample.X[test])
+    predictors: dict[str, list[Predictor]] = {kind: [] for kind in sample.types}
+    for id, fit in _CLASSIFIERS.items():
+        model = fit(X, sample.labels[train], inputs=inputs)
+        for kind, column in zip(model.classes, model.probabilities(new).T, strict=True):
+            predictors[kind].append(Predictor(id, column))
+    return {kind: Predictions(sample.labels[test] == kind, predictors[kind]) for kind in predictors}

@@ -7,18 +7,20 @@ import numpy as np
 
 from ovarian_desktop.evaluation.decisions import at_level, confusion
 from ovarian_desktop.reports.document import Block, Notice, Table
+from ovarian_desktop.reports.studies.binary import PAPER
+from ovarian_desktop.reports.studies.binary.validation import SHORT_HEADINGS, mean_cells
+from ovarian_desktop.reports.studies.published import beside
 from ovarian_desktop.reports.wording import NONE, decimal
-from ovarian_desktop.research.studies.binary import PAPER
 from ovarian_desktop.research.studies.binary.runs import FEATURED, Run
-from ovarian_desktop.research.studies.binary.sample import Sample
-from ovarian_desktop.research.studies.binary.validation import SHORT_HEADINGS, mean_cells
-from ovarian_desktop.research.studies.published import beside
+from ovarian_desktop.research.studies.binary.sample import BinarySample
 
 _LEVEL = 0.4
 
 
-def against_examiner(sample: Sample, first: Run, holdouts: Sequence[Run]) -> Iterator[Block]:
-    impressions = np.array([case.values.get("impression", "") for case in sample.cohort.findings])
+def against_examiner(sample: BinarySample, first: Run, holdouts: Sequence[Run]) -> Iterator[Block]:
+    impressions = np.array(
+        [case.values.get("impression", "") for case in sample.cohort.cases.findings]
+    )
     given, suspected = impressions != "", impressions != "benign"
     has_examiner = given.any()
     if not has_examiner:
@@ -37,7 +39,7 @@ def against_examiner(sample: Sample, first: Run, holdouts: Sequence[Run]) -> Ite
         by_model, by_examiner = [], []
         for run, side in sides:
             rows = side[given[side]] if has_examiner else side
-            by_model.append(at_level(sample.y[rows], run.scores[FEATURED][rows], _LEVEL))
+            by_model.append(at_level(sample.y[rows], run.table[FEATURED].values[rows], _LEVEL))
             if has_examiner:
                 by_examiner.append(confusion(sample.y[rows], suspected[rows]))
         for who, counts, published in (

@@ -8,23 +8,23 @@ from ovarian_desktop.evaluation.cases import Floats
 from ovarian_desktop.exam.variables import PAIR_INPUTS
 from ovarian_desktop.reports.charts import LineChart, Panels
 from ovarian_desktop.reports.document import Block, Figure, Paragraph, Table
+from ovarian_desktop.reports.studies.published import beside
 from ovarian_desktop.reports.wording import decimal
-from ovarian_desktop.research.studies.multiclass.sample import Pair, Sample, pair_title
+from ovarian_desktop.research.studies.multiclass.sample import MulticlassSample, Pair, pair_title
 from ovarian_desktop.research.studies.multiclass.selection import (
     FAMILIES,
     FOLDS,
     MOST_INPUTS,
     SIZES,
-    Selection,
+    PairwiseSelection,
 )
-from ovarian_desktop.research.studies.published import beside
 
 _FAMILY_TITLES = [
     f"{selector}, {'RBF' if kernel == 'rbf' else kernel} kernel" for selector, kernel in FAMILIES
 ]
 
 
-def selectors_compared(sample: Sample, selection: Selection) -> Iterator[Block]:
+def selectors_compared(sample: MulticlassSample, selection: PairwiseSelection) -> Iterator[Block]:
     comparisons = selection.comparisons
     validated = {pair: comparison.validated for pair, comparison in comparisons.items()}
     tested = {pair: comparison.tested for pair, comparison in comparisons.items()}
@@ -66,7 +66,7 @@ def selectors_compared(sample: Sample, selection: Selection) -> Iterator[Block]:
     )
 
 
-def final_inputs(sample: Sample, selection: Selection) -> Iterator[Block]:
+def final_inputs(sample: MulticlassSample, selection: PairwiseSelection) -> Iterator[Block]:
     choices = selection.choices
     yield Paragraph(
         f"The {len(selection.promising)} inputs that R1U placed earliest for any pair are ranked "

@@ -19,8 +19,10 @@ from ovarian_desktop.reports.performance import (
     MEASURE_HEADINGS,
     WILSON,
     measure_cells,
-    roc_figure,
 )
+from ovarian_desktop.reports.results import ResultsReport
+from ovarian_desktop.reports.studies.binary import PAPER
+from ovarian_desktop.reports.studies.published import beside
 from ovarian_desktop.reports.wording import (
     NONE,
     decimal,
@@ -30,9 +32,7 @@ from ovarian_desktop.reports.wording import (
     percent,
     plus_minus,
 )
-from ovarian_desktop.research.studies.binary import PAPER
 from ovarian_desktop.research.studies.binary.runs import FEATURED, Run
-from ovarian_desktop.research.studies.published import beside
 
 SHORT_HEADINGS = ("Acc. (%)", "Sens. (%)", "Spec. (%)", "PPV (%)", "NPV (%)")
 _DRAWN = ("RMI", "Logistic 1", "LS-SVM1 linear", FEATURED)
@@ -40,26 +40,26 @@ _MARGINS = ("0", "0.1", "0.2", "0.3", "0.4")
 
 
 def summary(first: Run, holdouts: Sequence[Run], by_time: bool) -> Paragraph:
-    y, scores = first.tested(FEATURED)
+    y, scores = first.test.pair(FEATURED)
     sentences = [
         f"On {y.size:,} {'later' if by_time else 'held-out'} cases, {FEATURED}, the model that the "
         f"paper recommends, has an AUC of {decimal_interval(auc_estimate(y, scores))}."
     ]
     for baseline in ("Logistic 1", "RMI"):
-        if baseline in first.scores:
-            test = compare_aucs(y, scores, first.tested(baseline)[1])
+        if baseline in first.table:
+            test = compare_aucs(y, scores, first.test.pair(baseline)[1])
             verdict = "higher than" if test.value > 0 else "lower than"
             sentences.append(
                 f"It is {verdict if test.p < 0.05 else 'not distinguishable from'} the "
-                f"{decimal(auc(*first.tested(baseline)))} of {baseline} ({p_phrase(test.p)})."
+                f"{decimal(auc(*first.test.pair(baseline)))} of {baseline} ({p_phrase(test.p)})."
             )
-    mean = fmean(auc(*run.tested(FEATURED)) for run in holdouts)
+    mean = fmean(auc(*run.test.pair(FEATURED)) for run in holdouts)
     sentences.append(f"Over {len(holdouts)} random splits its mean AUC is {decimal(mean)}.")
     return Paragraph(" ".join(sentences))
 
 
 def one_split(run: Run) -> Iterator[Block]:
-    y, _ = run.tested(FEATURED)
+    y, _ = run.test.pair(FEATURED)
     yield Paragraph(
         f"The models are trained on {run.split.train.size:,} cases and tested on {y.size:,}, of "
         f"which {y.sum():,} are malignant; the paper had 265 and 160. Models 1 and 2 take the "
@@ -69,27 +69,30 @@ def one_split(run: Run) -> Iterator[Block]:
     )
 
     def area(model: str) -> str:
-        estimate = auc_estimate(*run.tested(model))
+        estimate = auc_estimate(*run.test.pair(model))
         return plus_minus(estimate.value, estimate.se, 4)
 
     yield _by_level(2, "Performance on the test cases", [run], "AUC ± SE", area)
     yield _pairwise_tests(run)
-    curves = {model: run.tested(model)[1] for model in run.scores if model in _DRAWN}
-    yield replace(roc_figure(y, curves), title="ROC curves on the test cases")
+    yield replace(
+        ResultsReport(run.test.only(_DRAWN)).roc_figure(), title="ROC curves on the test cases"
+    )
     yield _rejection(run)
 
 
 def many_splits(runs: Sequence[Run]) -> Iterator[Block]:
-    models = list(runs[0].scores)
-    tested = {model: np.array([auc(*run.tested(model)) for run in runs]) for model in models}
-    recalled = {model: np.array([auc(*run.recalled(model)) for run in runs]) for model in models}
+    models = runs[0].table.ids
+    tested = {model: np.array([auc(*run.test.pair(model)) for run in runs]) for model in models}
+    trained = {
+        model: np.array([auc(*run.training.pair(model)) for run in runs]) for model in models
+    }
     yield Paragraph(
         f"The cases are split at random {len(runs)} times, keeping the share of malignant cases, "
         "and every model is fitted anew each time. The paper made 30 such splits."
     )
     title = f"Mean performance on the test cases of {len(runs)} splits"
     yield _by_level(4, title, runs, "AUC ± SD", lambda model: _mean_and_sd(tested[model]))
-    for number, side, areas in ((2, "test", tested), (3, "training", recalled)):
+    for number, side, areas in ((2, "test", tested), (3, "training", trained)):
         yield Figure(
             f"figure-{number}",
             f"Figure {number}. AUCs on the {side} cases of the {len(runs)} splits",
@@ -120,11 +123,11 @@ def _by_level(
     paper: Mapping[str, Any] = PAPER[f"table_{number}"]
     ours, theirs = [], []
     digits = 1 if len(runs) > 1 else 0
-    for model in runs[0].scores:
+    for model in runs[0].table.ids:
         kept = [run.support_vectors[model] for run in runs if model in run.support_vectors]
         summary = (decimal(fmean(kept), digits) if kept else NONE, area(model))
         for level, measures in paper[model]["levels"].items():
-            counts = [at_level(*run.tested(model), float(level)) for run in runs]
+            counts = [run.test.confusion(model, float(level)) for run in runs]
             ours.append((model, level, *summary, *mean_cells(counts)))
             theirs.append((*paper[model]["summary"], *measures))
     figures = ("SV", area_heading, *SHORT_HEADINGS)
@@ -145,9 +148,11 @@ def _pairwise_tests(run: Run) -> Table:
         (first, second)
         for first, others in PAPER["table_3"].items()
         for second in others
-        if {first, second} <= run.scores.keys()
+        if first in run.table and second in run.table
     ]
-    tests = (compare_aucs(*run.tested(second), run.tested(first)[1]) for first, second in pairs)
+    tests = (
+        compare_aucs(*run.test.pair(second), run.test.pair(first)[1]) for first, second in pairs
+    )
     table = Table(
         "table-3",
         "Table 3. AUCs on the test cases, compared in pairs",
@@ -164,7 +169,7 @@ def _pairwise_tests(run: Run) -> Table:
 
 
 def _rejection(run: Run) -> Table:
-    y, scores = run.tested(FEATURED)
+    y, scores = run.test.pair(FEATURED)
     rows = []
     for margin in _MARGINS:
         rejected = uncertain(scores, float(margin))

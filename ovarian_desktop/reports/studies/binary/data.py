@@ -16,18 +16,20 @@ from ovarian_desktop.reports.exploration import (
     histograms,
     table_one,
 )
+from ovarian_desktop.reports.studies.binary import PAPER
+from ovarian_desktop.reports.studies.cohort import description
+from ovarian_desktop.reports.studies.published import beside
 from ovarian_desktop.reports.wording import p_phrase
-from ovarian_desktop.research.studies.binary import PAPER
-from ovarian_desktop.research.studies.binary.sample import Sample
-from ovarian_desktop.research.studies.published import beside
+from ovarian_desktop.research.studies.binary.sample import BinarySample
 
 
-def exploration(sample: Sample) -> Iterator[Block]:
-    cases, symbols = sample.cohort.findings, sample.symbols
+def exploration(sample: BinarySample) -> Iterator[Block]:
+    cases, symbols = sample.cohort.cases.findings, sample.symbols
     yield Paragraph(
-        f"{sample.cohort.description} The paper had 425 cases, of which 134 (31.5%) were malignant."
+        f"{description(sample.cohort)} The paper had 425 cases, of which 134 (31.5%) were "
+        "malignant."
     )
-    if sample.cohort.stamp:
+    if sample.cohort.cases.simulated:
         yield Paragraph(
             "The simulated leuven cohort is drawn to match the paper's Table 1, so agreement "
             "with that table is no finding."
@@ -55,7 +57,7 @@ def exploration(sample: Sample) -> Iterator[Block]:
         yield Notice(str(refusal))
 
 
-def homogeneity(sample: Sample, split: Split) -> Iterator[Block]:
+def homogeneity(sample: BinarySample, split: Split) -> Iterator[Block]:
     rows = np.concatenate([split.train, split.test])
     later = np.arange(rows.size) >= split.train.size
     (outcome,) = compare_groups(sample.y[rows, None], later)
@@ -64,7 +66,7 @@ def homogeneity(sample: Sample, split: Split) -> Iterator[Block]:
         f"{sample.y[split.test].mean():.1%} ({p_phrase(outcome.p)}). The paper's later patients "
         "were significantly younger, which it gives as one reason why they were harder to diagnose."
     )
-    groups, cases = ("Earlier", "Later"), [sample.cohort.findings[row] for row in rows]
+    groups, cases = ("Earlier", "Later"), [sample.cohort.cases.findings[row] for row in rows]
     table = group_table(
         "homogeneity", "Earlier against later cases", cases, sample.symbols, groups, later
     )

@@ -1,0 +1,1 @@
+"""The report on the protocol of Van Calster et al."""
