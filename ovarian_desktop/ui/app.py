@@ -1,6 +1,5 @@
 """`ovarian-desktop`: opens the window."""
 
-import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -12,6 +11,7 @@ from ovarian_desktop import __version__
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui import appearance, faults, theme
+from ovarian_desktop.ui.garbage import collection_paused
 from ovarian_desktop.ui.widgets.messages import PRODUCT, warn
 
 if TYPE_CHECKING:
@@ -40,15 +40,13 @@ def open_window() -> "Window":
 def start() -> tuple[QApplication, "Window"]:
     # All that is made here lives until the end. Searching it for garbage would only slow the
     # start, and later a keystroke now and then.
-    gc.disable()
-    app = QApplication(sys.argv)
-    app.setApplicationName(PRODUCT)
-    app.setApplicationVersion(__version__)
-    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    sys.excepthook = faults.handle
-    window = open_window()
-    gc.freeze()
-    gc.enable()
+    with collection_paused(freeze=True):
+        app = QApplication(sys.argv)
+        app.setApplicationName(PRODUCT)
+        app.setApplicationVersion(__version__)
+        app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        sys.excepthook = faults.handle
+        window = open_window()
     return app, window
 
 

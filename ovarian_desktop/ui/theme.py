@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ovarian_desktop.locations import RESOURCES
+from ovarian_desktop.ui.garbage import collection_paused
 
 Tone = Literal["plain", "info", "good", "caution", "danger"]
 Preference = Literal["system", "light", "dark"]
@@ -118,10 +119,13 @@ def apply(scheme: Colours) -> None:
     global _current
     if scheme is _current:
         return
-    prepare()
     _current = scheme
-    application().setPalette(_palette(scheme))
-    application().setStyleSheet(_style_sheet(scheme))
+    # Qt walks a list of bare pointers to every widget, and calls Python on the way. A collection
+    # there would delete an abandoned widget that is still on the list.
+    with collection_paused():
+        prepare()
+        application().setPalette(_palette(scheme))
+        application().setStyleSheet(_style_sheet(scheme))
 
 
 def restyle(widget: QWidget, **properties: str) -> None:

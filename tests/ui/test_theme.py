@@ -1,9 +1,10 @@
+import gc
 from itertools import product
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QStyleHints
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidget
 
 from ovarian_desktop.ui import appearance, theme
 
@@ -62,3 +63,28 @@ def test_the_window_follows_the_system_until_a_theme_is_chosen(window, monkeypat
     window.findChild(appearance.ThemeMenu).actions()[1].trigger()
     system_turns(Qt.ColorScheme.Dark)
     assert (background(window), appearance.preference()) == (theme.LIGHT.window, "light")
+
+
+def test_no_widget_is_collected_while_qt_restyles_them_all(qtbot):
+    """That crashed the program. Here the abandoned widget is only a stand-in, so it cannot."""
+    collected, survived = [], []
+
+    class Abandoned:
+        def __del__(self):
+            collected.append(True)
+
+    class Restyled(QWidget):
+        def changeEvent(self, event):
+            if event.type() == QEvent.Type.StyleChange:
+                garbage = Abandoned()
+                garbage.itself = garbage
+                del garbage
+                self.made = [[] for _ in range(3 * gc.get_threshold()[0])]
+                survived.append(not collected)
+
+    theme.apply(theme.LIGHT)
+    qtbot.addWidget(widget := Restyled())
+    widget.ensurePolished()
+    theme.apply(theme.DARK)
+    assert survived and all(survived)
+    assert gc.isenabled()

@@ -1,6 +1,5 @@
 """The researcher's tab, which decides who may see the workbench and drops it when they leave."""
 
-import gc
 import sys
 from functools import cache
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.garbage import collection_paused
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import EmptyState
 from ovarian_desktop.ui.widgets.text import button
@@ -75,12 +75,8 @@ class AdminTab(QWidget):
 def _load_tools() -> "type[Workbench]":
     """scipy and scikit-learn take a second to import, which the window must not wait for."""
     # Searching all that for garbage would stop the window for a tenth of a second at a time.
-    gc.disable()
-    try:
+    with collection_paused(freeze=True):
         from ovarian_desktop.ui.admin.workbench import Workbench
-    finally:
-        gc.freeze()
-        gc.enable()
     # While a worker computes, the window waits this long at each call from Qt into Python.
     sys.setswitchinterval(0.0001)
     return Workbench
