@@ -3,12 +3,26 @@
 import os
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ovarian_desktop.refusal import Refusal
+
+
+def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """Each output must be a file of its own: no input, and no other output."""
+    taken = list(filter(None, inputs))
+    for output in filter(None, outputs):
+        if any(_same_file(output, other) for other in taken):
+            raise Refusal(f"The results would overwrite {output}. Choose another output file.")
+        taken.append(output)
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    both_exist = first.exists() and second.exists()
+    return first.samefile(second) if both_exist else first.resolve() == second.resolve()
 
 
 @contextmanager

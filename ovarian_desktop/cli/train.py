@@ -10,7 +10,6 @@ import typer
 from ovarian_desktop.cli.console import progress_bar
 from ovarian_desktop.cli.import_options import reads_table
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
-from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.recipe import (
     PRUNED_UP_TO,
     Design,
@@ -19,6 +18,7 @@ from ovarian_desktop.research.training.recipe import (
     Recipe,
     Selection,
 )
+from ovarian_desktop.saving import refuse_overwriting
 
 if TYPE_CHECKING:
     from ovarian_desktop.exchange.tables.importing import Imported
@@ -72,10 +72,11 @@ def train(
 ) -> None:
     """Train a model on your own cases, and validate it on cases that it has not seen."""
     from ovarian_desktop.reports.publishing import write_report
+    from ovarian_desktop.reports.training.figures import training_figures
     from ovarian_desktop.reports.training.report import HOLDS_ROWS, overview, tripod_report
     from ovarian_desktop.research.training import files
 
-    _require_distinct(file, output, report)
+    refuse_overwriting([file], [output, report])
     recipe = Recipe(
         four_classes=four_classes,
         kernel=kernel,
@@ -92,7 +93,7 @@ def train(
         imported, candidate = files.train_on_file(cases, recipe, name, output, progress)
         if report:
             write_report(tripod_report(candidate), report)
-    _show(imported, files.training_figures(candidate), overview(candidate), as_json)
+    _show(imported, training_figures(candidate), overview(candidate), as_json)
     typer.echo(f"Wrote {output}. {HOLDS_ROWS}", err=True)
 
 
@@ -107,23 +108,21 @@ def evaluate(
 ) -> None:
     """Measure a model on other cases with a known outcome."""
     from ovarian_desktop.reports.publishing import write_report
+    from ovarian_desktop.reports.training.evaluation import (
+        evaluation_figures,
+        evaluation_report,
+        evaluation_summary,
+    )
     from ovarian_desktop.research.training import files
-    from ovarian_desktop.research.training.external import evaluation_report
 
-    _require_distinct(model, file, report)
+    refuse_overwriting([model, file], [report])
     cases = files.CaseFile(file, options, oncology_centre)
     with progress_bar() as progress:
         imported, evaluation = files.evaluate_on_file(model, cases, progress)
         if report:
             write_report(evaluation_report(evaluation), report)
-    lines = [evaluation.model.card.title, evaluation.summary]
-    _show(imported, files.evaluation_figures(evaluation), lines, as_json)
-
-
-def _require_distinct(*paths: Path | None) -> None:
-    given = [path.resolve() for path in paths if path]
-    if len(set(given)) < len(given):
-        raise Refusal("The cases, the model and the report must each have a file of their own.")
+    lines = [evaluation.model.card.title, evaluation_summary(evaluation)]
+    _show(imported, evaluation_figures(evaluation), lines, as_json)
 
 
 def _show(

@@ -29,11 +29,10 @@ from ovarian_desktop.record.values import (
     Issued,
     Version,
 )
-from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
 from ovarian_desktop.reports.exam.issuing import issued
 from ovarian_desktop.research.training.cases import Source, assemble
-from ovarian_desktop.research.training.pitfalls import reversed_outcomes
+from ovarian_desktop.research.training.diagnostics import require_outcome_direction
 
 NAMES = (*(name for name in PERSONAL if name != "patient_id"), "diagnosis", "saved_by")
 """Left out of an export unless asked for. The diagnosis is free text, so it may hold a name."""
@@ -86,8 +85,7 @@ def import_cases(
     """
     clinic.require_administrator("import cases")
     progress(0, "Checking the rows")
-    for pitfall in reversed_outcomes(assemble([Source("the file", findings)])):
-        raise Refusal(f"{pitfall} Nothing was imported.")
+    require_outcome_direction(assemble([Source("the file", findings)]), "Nothing was imported.")
     incoming, rows, repeats = [], [], 0
     left_out: dict[int, str] = {}
     for positions in exams_in(lesion.values for lesion in findings):

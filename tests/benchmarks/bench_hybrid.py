@@ -13,7 +13,7 @@ from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.progress import silent
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.fitting import fit_recipe
-from ovarian_desktop.research.training.inputs import columns_of, default_inputs
+from ovarian_desktop.research.training.inputs import default_inputs, profile_inputs
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import filled_risks
 from ovarian_desktop.scores.adnex import adnex
@@ -47,7 +47,7 @@ def errors(test, risks):
 
 
 def fitted(cases, recipe):
-    return fit_recipe(cases.findings, default_inputs(recipe, columns_of(cases)), recipe, silent)
+    return fit_recipe(cases.findings, default_inputs(recipe, profile_inputs(cases)), recipe, silent)
 
 
 def run():

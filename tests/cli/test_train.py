@@ -105,7 +105,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(tmp_path, model, options, 
 
 def test_the_cases_are_never_overwritten(tmp_path):
     file = write_cases(tmp_path / "cases.csv", 60)
-    with pytest.raises(Refusal, match="a file of their own"):
+    with pytest.raises(Refusal, match="would overwrite"):
         ovarian("train", file, "--output", file)
 
 

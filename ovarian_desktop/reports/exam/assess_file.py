@@ -11,8 +11,8 @@ from ovarian_desktop.models.file import load_model
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.settings import load_settings
-from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import assess_table, column_names
+from ovarian_desktop.saving import refuse_overwriting
 
 
 def assess_file(
@@ -26,8 +26,7 @@ def assess_file(
 
     Returns what the user should know about the reading.
     """
-    if output.exists() and any(p and p.exists() and output.samefile(p) for p in (source, model)):
-        raise Refusal(f"The results would overwrite {output}. Choose another output file.")
+    refuse_overwriting([source, model], [output])
     settings = load_settings()
     models = demonstration_models(settings.demonstration_model)
     if model:

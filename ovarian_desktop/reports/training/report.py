@@ -9,12 +9,28 @@ from ovarian_desktop.models.inputs import STARTS
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.document import Block, Document, Notice, Paragraph, Section, Table
 from ovarian_desktop.reports.exploration import table_one
-from ovarian_desktop.reports.training.results import renamed, result_sections
+from ovarian_desktop.reports.results import renamed
+from ovarian_desktop.reports.training.cases import (
+    data_warnings,
+    document,
+    flow_table,
+    missing_values,
+    sample_size,
+)
+from ovarian_desktop.reports.training.checks import (
+    RESULTS,
+    TITLES,
+    finding,
+    fitness,
+    reasons,
+    results_of,
+    summary,
+    top_line_finding,
+)
 from ovarian_desktop.reports.wording import NONE, decimal, percent
-from ovarian_desktop.research.training.candidate import CANDIDATE, COMPANION, Candidate, Part
-from ovarian_desktop.research.training.exploration import document, flow_table, missing_values
+from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
+from ovarian_desktop.research.training.checks import CANDIDATE
 from ovarian_desktop.research.training.fitting import MOST_SELECTED
-from ovarian_desktop.research.training.pitfalls import sample_size
 
 HOLDS_ROWS = "A kernel model contains its training patients' rows: keep it as you would their data."
 
@@ -34,8 +50,11 @@ _FOR_THE_AUTHORS = (
 )
 
 
-def comparison(part: Part, subject: str) -> Document:
-    sections = [*result_sections(part.held_out, subject), Section("The model", list(_model(part)))]
+def comparison(part: ValidatedModel, subject: str) -> Document:
+    sections = [
+        *results_of(part, subject).sections(CANDIDATE),
+        Section("The model", list(_model(part))),
+    ]
     return document("Comparison", "", part.cases, [], sections)
 
 
@@ -45,11 +64,11 @@ def tripod_report(candidate: Candidate) -> Document:
         Section("Summary", [Paragraph(text) for text in _abstract(candidate)]),
         Section("Data and participants", list(_data(candidate))),
         Section("Method", [Paragraph(text) for text in _method(candidate)]),
-        *comparison(main, CANDIDATE).sections,
+        *comparison(main, "Candidate").sections,
         _checks(main, top_line_sentence(candidate)),
     ]
     if companion:
-        own = [*comparison(companion, COMPANION).sections, _checks(companion)]
+        own = [*comparison(companion, "Companion").sections, _checks(companion)]
         sections += map(_of_the_companion, own)
     sections.append(Section("Limits", [Paragraph(text) for text in _limits(candidate)]))
     return document(
@@ -57,8 +76,8 @@ def tripod_report(candidate: Candidate) -> Document:
         "Development and internal validation of a model for the malignancy of an ovarian mass. "
         f"Model version {card.version}, made on {card.created} with Ovarian Desktop "
         f"{card.program_version}.",
-        candidate.cases,
-        candidate.pitfalls,
+        candidate.data.cases,
+        data_warnings(candidate.data.diagnostics),
         sections,
     )
 
@@ -69,12 +88,12 @@ def _abstract(candidate: Candidate) -> Iterator[str]:
     yield (
         f"A Bayesian LS-SVM was trained on {main.model.card.source}, to estimate before surgery "
         f"{aim}. Its inputs are {_labels(each.name for each in main.model.inputs)}. "
-        f"{main.summary} {main.held_out.verdict('candidate')} {_fitness(main)}"
+        f"{summary(main)} {results_of(main).verdict(CANDIDATE, 'candidate')} {fitness(main.checks)}"
     )
     if companion:
         yield (
             "A companion without CA 125 was trained and validated separately, for exams at which "
-            f"that result is pending. {companion.summary} {_fitness(companion)}"
+            f"that result is pending. {summary(companion)} {fitness(companion.checks)}"
         )
 
 
@@ -82,27 +101,16 @@ def overview(candidate: Candidate) -> list[str]:
     """For the command line, which has no page of checks and no list of inputs to tick."""
     main = candidate.main
     lines = [main.model.card.title, *_abstract(candidate)]
-    lines += [rival.note for rival in main.held_out.rivals if rival.note]
-    lines += [f"Cannot be activated: {reason}" for reason in main.reasons]
+    lines += filter(None, map(results_of(main).note, main.held_out.ids))
+    lines += [f"Cannot be activated: {reason}" for reason in reasons(main)]
     spare = [
         name
-        for name, column in candidate.columns.items()
-        if column.is_own and column.sound and name not in main.offered
+        for name, column in candidate.data.columns.items()
+        if column.is_own and column.suitable and name not in main.offered
     ]
     if spare and not candidate.recipe.inputs:
         lines.append(f"Not used unless named with --inputs: {listed(spare, most=8)}.")
     return lines
-
-
-def _fitness(part: Part) -> str:
-    failed = [
-        check.title[0].lower() + check.title[1:] for check in part.checks if check.passed is False
-    ]
-    return (
-        f"It fails these activation checks: {listed(failed)}."
-        if failed
-        else "It passes the activation checks."
-    )
 
 
 def _data(candidate: Candidate) -> Iterator[Block]:
@@ -116,14 +124,14 @@ def _data(candidate: Candidate) -> Iterator[Block]:
     yield flow_table(cases)
     yield Paragraph(sample_size(cases, len(offered)))
     yield table_one(cases.findings, offered)
-    yield missing_values(candidate.cases, [candidate.columns[name] for name in offered])
+    yield missing_values(candidate.data.cases, [candidate.data.columns[name] for name in offered])
 
 
 def _method(candidate: Candidate) -> Iterator[str]:
     recipe, main = candidate.recipe, candidate.main
     origin = "named by the researcher" if recipe.inputs else "the default ones that these data hold"
     transforms = "Inputs were standardised."
-    if recipe.log_skewed and any(candidate.columns[name].is_own for name in main.offered):
+    if recipe.log_skewed and any(candidate.data.columns[name].is_own for name in main.offered):
         transforms += " The clinic's own markers were logged if positive with a skewness above 1."
     yield (
         f"Predictors. The candidate inputs were {origin}: {_labels(main.offered)}. "
@@ -136,13 +144,13 @@ def _method(candidate: Candidate) -> Iterator[str]:
     )
     yield " ".join(_learner(candidate))
     yield (
-        f"Validation. Performance was estimated by {main.validated.method}, with all rows of a "
+        f"Validation. Performance was estimated by {main.validation.method}, with all rows of a "
         "patient, and any copies of a row, on one side of each split. Filling, transforms, "
         "selection, kernel, hyperparameters and calibration were all worked out anew from each "
         "training part. Logistic regression was fitted to the same inputs in the same splits. "
         "ADNEX and RMI were used as published. The final model was then fitted to all the cases."
     )
-    if len(areas := main.validated.repeat_aucs) > 1:
+    if len(areas := main.validation.repeat_aucs) > 1:
         yield (
             "Every figure is from the one repeat whose AUC was the median, in which each case is "
             f"held out once. The repeats' AUCs ran from {decimal(min(areas))} to "
@@ -181,8 +189,8 @@ def _learner(candidate: Candidate) -> Iterator[str]:
         yield "The risk was made never to fall as CA 125 rises."
 
 
-def _model(part: Part) -> Iterator[Block]:
-    model, validated = part.model, part.validated
+def _model(part: ValidatedModel) -> Iterator[Block]:
+    model, validated = part.model, part.validation
     if isinstance(model, RiskModel):
         fitted = model.fitted
         kernel = "linear kernel" if fitted.sigma is None else f"RBF kernel, σ = {fitted.sigma:.3g}"
@@ -203,22 +211,24 @@ def _model(part: Part) -> Iterator[Block]:
     yield Table("inputs", "The final model's inputs", header, rows)
 
 
-def _checks(part: Part, *remarks: str) -> Section:
+def _checks(part: ValidatedModel, *remarks: str) -> Section:
     blocks: list[Block] = []
-    for check in part.checks:
-        text = f"{check.title}: {check.word}. {check.finding}"
-        blocks.append(Notice(text) if check.passed is False else Paragraph(text))
+    for criterion, passed in part.checks.results.items():
+        text = f"{TITLES[criterion]}: {RESULTS[passed]}. {finding(part, criterion)}"
+        blocks.append(Notice(text) if passed is False else Paragraph(text))
     return Section("Activation checks", [*blocks, *map(Paragraph, filter(None, remarks))])
 
 
 def top_line_sentence(candidate: Candidate) -> str:
     """Nothing, for a model that cannot be activated."""
     main, companion = candidate.main, candidate.companion
-    if main.reasons:
+    if not candidate.activatable:
         return ""
     if not main.model.card.joins_top_line:
-        return f"If activated, it stays off the exam's top line. {main.top_line.finding}"
-    sentence = f"If activated, it joins ADNEX on the exam's top line. {main.top_line.finding}"
+        return f"If activated, it stays off the exam's top line. {top_line_finding(main.checks)}"
+    sentence = (
+        f"If activated, it joins ADNEX on the exam's top line. {top_line_finding(main.checks)}"
+    )
     if companion and not companion.model.card.joins_top_line:
         sentence += " While CA 125 is pending, it stays off."
     return sentence

@@ -9,7 +9,7 @@ from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.cases import Cases, Source, assemble
-from ovarian_desktop.research.training.pitfalls import reversed_outcomes
+from ovarian_desktop.research.training.diagnostics import require_outcome_direction
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,5 @@ def load_cohort(
         source, notes = Source.of_file(path.name, read), read.notes
     usable = assemble([source])
     usable.require_both_outcomes(2, "A study")
-    if pitfalls := reversed_outcomes(usable):
-        raise Refusal(str(pitfalls[0]))
+    require_outcome_direction(usable)
     return StudyCohort(source.name, usable, seed, notes)

@@ -1,6 +1,6 @@
 """Training under the clinic's record, and putting the result to use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -15,11 +15,14 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_program, record_exists
 from ovarian_desktop.record.values import Event, LocalModel, ModelKind
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training.candidate import Candidate, train
+from ovarian_desktop.research.training.active_model import ActiveModel
+from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel, train
 from ovarian_desktop.research.training.cases import SAVED, Cases, Source, assemble
-from ovarian_desktop.research.training.incumbent import Incumbent
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.scores.adnex import adnex
+
+Summary = Callable[[ValidatedModel], str]
+"""Words a model's results for the record's audit trail and its list of models."""
 
 
 def gather(
@@ -46,7 +49,12 @@ def gather(
 
 
 def train_for_clinic(
-    clinic: Clinic | None, cases: Cases, recipe: Recipe, name: str = "", progress: Progress = silent
+    clinic: Clinic | None,
+    cases: Cases,
+    recipe: Recipe,
+    summary: Summary,
+    name: str = "",
+    progress: Progress = silent,
 ) -> Candidate:
     """Anyone may train until there is a clinic record; from then on, only an administrator."""
     if clinic is None:
@@ -54,20 +62,19 @@ def train_for_clinic(
             raise Refusal("Sign in as an administrator to train models.")
         return train(cases, recipe, name=name, progress=progress)
     clinic.require_administrator("train models")
-    incumbent = _incumbent(clinic, _kind(recipe))
-    candidate = train(cases, recipe, name=name, incumbent=incumbent, progress=progress)
+    active = _active(clinic, _kind(recipe))
+    candidate = train(cases, recipe, name=name, active=active, progress=progress)
     card = candidate.main.model.card
-    clinic.audit.add(
-        "model trained", f"{card.name}, version {card.version}. {candidate.main.summary}"
-    )
+    detail = f"{card.name}, version {card.version}. {summary(candidate.main)}"
+    clinic.audit.add("model trained", detail)
     return candidate
 
 
-def activate(clinic: Clinic, candidate: Candidate) -> LocalModel:
+def activate(clinic: Clinic, candidate: Candidate, summary: Summary) -> LocalModel:
     """Keep the candidate in the record and use it from now on, if it has passed every check."""
     clinic.require_administrator("activate a model")
-    if candidate.reasons:
-        raise Refusal(f"This model cannot be activated. {' '.join(candidate.reasons)}")
+    if failed := candidate.main.checks.failed:
+        raise Refusal(f"This model cannot be activated. It fails: {', '.join(failed)}.")
     kind, model = _kind(candidate.recipe), candidate.model
     current = clinic.models.active(kind)
     if current and current.notes["version"] == model.card.version:
@@ -85,7 +92,7 @@ def activate(clinic: Clinic, candidate: Candidate) -> LocalModel:
             "recipe": asdict(candidate.recipe),
             "offered": candidate.main.offered,
             "version": model.card.version,
-            "validation": candidate.main.summary,
+            "validation": summary(candidate.main),
             "joins_top_line": model.card.joins_top_line,
         },
         trained_on=(with_companion or candidate.main).cases.findings,
@@ -119,11 +126,11 @@ def _kind(recipe: Recipe) -> ModelKind:
     return "type" if recipe.four_classes else "risk"
 
 
-def _incumbent(clinic: Clinic, kind: ModelKind) -> Incumbent | None:
+def _active(clinic: Clinic, kind: ModelKind) -> ActiveModel | None:
     if (active := clinic.models.active_model(kind)) is None:
         return None
     entry, model = active
-    return Incumbent(
+    return ActiveModel(
         entry.id,
         model,
         TypeAdapter(Recipe).validate_python(entry.notes["recipe"]),

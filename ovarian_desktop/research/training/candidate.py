@@ -3,6 +3,8 @@
 import datetime
 from dataclasses import dataclass, replace
 
+from ovarian_desktop.evaluation.predictions import Predictions, Predictor
+from ovarian_desktop.exam.duplicates import input_digests
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import CA125, TUMOUR_TYPES
 from ovarian_desktop.learning.threads import one_thread
@@ -12,67 +14,69 @@ from ovarian_desktop.models.fitting import with_companion
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.research.predictions import comparators, model_predictor, predictions_of
+from ovarian_desktop.research.training.active_model import ActiveModel, ActiveRisks
 from ovarian_desktop.research.training.cases import Cases
-from ovarian_desktop.research.training.checks import Check, activation_checks, top_line_check
-from ovarian_desktop.research.training.comparison import HeldOut, published_rivals
+from ovarian_desktop.research.training.checks import (
+    ACTIVE,
+    CANDIDATE,
+    LOGISTIC,
+    ActivationChecks,
+    SampleSummary,
+)
+from ovarian_desktop.research.training.cross_validation import (
+    FOLDS,
+    CrossValidation,
+    cross_validate,
+    tested,
+)
+from ovarian_desktop.research.training.exploration import Exploration, explore
 from ovarian_desktop.research.training.fitting import fit_recipe
-from ovarian_desktop.research.training.incumbent import Incumbent, as_rival, fingerprints
-from ovarian_desktop.research.training.inputs import Column, columns_of, inputs_for, teachers
-from ovarian_desktop.research.training.pitfalls import pitfalls
+from ovarian_desktop.research.training.inputs import eligible_cases, inputs_for
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import falling_share
-from ovarian_desktop.research.training.validation import FOLDS, Validated, tested, validate
-
-CANDIDATE = "Candidate"
-COMPANION = "Companion"
 
 
 @dataclass(frozen=True)
-class Part:
+class ValidatedModel:
     """The model itself, or its companion without CA 125."""
 
     model: Model
     cases: Cases
     offered: tuple[str, ...]
-    validated: Validated
-    held_out: HeldOut
-    checks: tuple[Check, ...]
-    top_line: Check
+    validation: CrossValidation
+    checks: ActivationChecks
+    against_ca125: bool
+    """Whether its comparators had CA 125."""
+    active: ActiveRisks | None
 
     @property
-    def summary(self) -> str:
-        return f"{self.held_out.headline}, by {self.validated.method}."
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why it cannot be activated."""
-        return [check.finding for check in self.checks if check.passed is False]
+    def held_out(self) -> Predictions:
+        return self.checks.held_out
 
 
 @dataclass(frozen=True)
 class Candidate:
     recipe: Recipe
-    cases: Cases
-    columns: dict[str, Column]
-    pitfalls: list[str]
-    main: Part
-    companion: Part | None
+    data: Exploration
+    main: ValidatedModel
+    companion: ValidatedModel | None
     compared_with: int | None
     """The record's number for the model that was active."""
 
     @property
-    def reasons(self) -> list[str]:
-        return self.main.reasons
+    def activatable(self) -> bool:
+        return not self.main.checks.failed
 
     @property
-    def parts(self) -> dict[str, Part]:
-        """By the name that each has in tables and figures."""
-        return {CANDIDATE: self.main} | ({COMPANION: self.companion} if self.companion else {})
+    def parts(self) -> tuple[ValidatedModel, ...]:
+        return (self.main, self.companion) if self.companion else (self.main,)
 
     @property
     def carries_companion(self) -> bool:
         """A companion that fails its checks is not carried into use by a model that passes."""
-        return self.companion is not None and bool(self.reasons or not self.companion.reasons)
+        companion = self.companion
+        return companion is not None and not (self.activatable and companion.checks.failed)
 
     @property
     def model(self) -> Model:
@@ -88,22 +92,21 @@ def train(
     recipe: Recipe,
     *,
     name: str = "",
-    incumbent: Incumbent | None = None,
+    active: ActiveModel | None = None,
     progress: Progress = silent,
 ) -> Candidate:
     """Nothing is stored, so a failed or cancelled run changes nothing."""
     progress(0, "Checking the cases")
-    cases.require_both_outcomes(FOLDS, "Training")
+    data = explore(cases)
     # Settled once, so that the smaller folds are fitted as the final model is.
     recipe = replace(recipe, prune=recipe.prunes(len(cases)))
-    columns = columns_of(cases)
-    names = inputs_for(recipe, columns)
+    names = inputs_for(recipe, data.columns)
     others = tuple(each for each in names if each != CA125)
     paired = CA125 in names and bool(others) and not recipe.four_classes
 
-    def part(inputs: tuple[str, ...], with_ca125: bool, step: Progress) -> Part:
-        able = teachers(cases, inputs, recipe, columns)
-        return _part(able, inputs, recipe, incumbent, with_ca125, step)
+    def part(inputs: tuple[str, ...], with_ca125: bool, step: Progress) -> ValidatedModel:
+        eligible = eligible_cases(cases, inputs, recipe, data.columns)
+        return _validated(eligible, inputs, recipe, active, with_ca125, step)
 
     def second_half(done: float, step: str) -> None:
         progress(0.5 + done / 2, f"{step}, without CA 125")
@@ -114,59 +117,61 @@ def train(
         companion = part(others, False, second_half) if paired and needs_ca125 else None
 
     name = name.strip() or f"Local {recipe.kind} {datetime.date.today()}"
-    if main.reasons and not main.model.card.simulated:
+    if main.checks.failed and not main.model.card.simulated:
         # Its file can still be written and used to assess, and the name goes with every number.
         name += " (failed its checks)"
-    main = _described(main, name, may_join=True)
+    main = _with_card(main, name, may_join=True)
     if companion:
-        companion = _described(companion, name, may_join=main.model.card.joins_top_line)
-    active = incumbent.id if incumbent else None
-    return Candidate(recipe, cases, columns, pitfalls(cases, columns), main, companion, active)
+        companion = _with_card(companion, name, may_join=main.model.card.joins_top_line)
+    return Candidate(recipe, data, main, companion, active.id if active else None)
 
 
-def _part(
+def _validated(
     cases: Cases,
     names: tuple[str, ...],
     recipe: Recipe,
-    incumbent: Incumbent | None,
+    active: ActiveModel | None,
     with_ca125: bool,
     progress: Progress,
-) -> Part:
+) -> ValidatedModel:
     cases.require_both_outcomes(FOLDS, "Training")
     found = {lesion.values["outcome"] for lesion in cases.findings}
     absent = [name for name in TUMOUR_TYPES if name not in found]
     if recipe.four_classes and absent:
         raise Refusal(f"A four-class model needs every type, and none is {listed(absent, 'or')}.")
-    validated = validate(cases, names, recipe, portion(progress, 0, 0.8))
-    unseen = cases.take(tested(validated.splits))
+    validation = cross_validate(cases, names, recipe, portion(progress, 0, 0.8))
+    test = cases.take(tested(validation.splits)).findings
     # A model that could lead the top line must match ADNEX at its best, whatever its own inputs.
     marker = CA125 in names if recipe.four_classes else with_ca125
-    rivals = [*published_rivals(unseen.findings, with_ca125=marker), validated.logistic]
-    if incumbent:
-        step = portion(progress, 0.8, 0.9)
-        rivals.insert(0, as_rival(incumbent, cases, validated.splits, with_ca125, step))
-    held_out = HeldOut(unseen, validated.probabilities, rivals)
+    step = portion(progress, 0.8, 0.9)
+    current = active.held_out(cases, validation.splits, with_ca125, step) if active else None
+    predictors = [
+        model_predictor(CANDIDATE, validation.probabilities),
+        *([Predictor(ACTIVE, current.risks)] if current else []),
+        *comparators(test, with_ca125=marker),
+        Predictor(LOGISTIC, validation.logistic),
+    ]
     model = fit_recipe(cases.findings, names, recipe, portion(progress, 0.9, 1))
-    checks = activation_checks(cases, recipe, held_out, falling_share(model, cases.findings))
-    return Part(model, cases, names, validated, held_out, checks, top_line_check(recipe, held_out))
+    checks = ActivationChecks(
+        predictions_of(test, predictors),
+        SampleSummary.of(cases, recipe.four_classes),
+        falling_share(model, cases.findings),
+        recipe.posterior == "calibrated",
+    )
+    return ValidatedModel(model, cases, names, validation, checks, marker, current)
 
 
-def _described(part: Part, name: str, *, may_join: bool) -> Part:
-    """With what was learnt about the model written on its card."""
-    area, slope = part.held_out.auc, part.held_out.calibration.slope
+def _with_card(part: ValidatedModel, name: str, *, may_join: bool) -> ValidatedModel:
+    checks, inputs = part.checks, [each.name for each in part.model.inputs]
+    area, slope = checks.auc, checks.slope.value if checks.slope else None
     card = replace(
         part.model.card,
         name=name,
         source=f"{len(part.cases):,} cases from {listed(part.cases.rows_read)}",
         validation=Validation(
-            part.validated.method,
-            len(part.held_out.cases),
-            area.value,
-            area.low,
-            area.high,
-            slope.value if slope else None,
+            part.validation.method, len(part.held_out), area.value, area.low, area.high, slope
         ),
-        joins_top_line=may_join and bool(part.top_line.passed) and not part.reasons,
-        fingerprints=tuple(sorted(set(fingerprints(part.model, part.cases.findings)))),
+        joins_top_line=may_join and bool(checks.matches_adnex) and not checks.failed,
+        fingerprints=tuple(sorted(set(input_digests(part.cases.findings, inputs)))),
     )
     return replace(part, model=replace(part.model, card=card))

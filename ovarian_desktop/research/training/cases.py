@@ -73,6 +73,11 @@ class Cases:
         return twins([lesion.values for lesion in self.findings])
 
     @cached_property
+    def copies(self) -> set[int]:
+        """The positions of all but the first of each group of twins."""
+        return {position for group in self.twins for position in group[1:]}
+
+    @cached_property
     def patients(self) -> list[Hashable]:
         """Equal for rows that validation must keep on one side, lest one test the other."""
         return linked(self.ids, self.twins)
@@ -90,21 +95,27 @@ class Cases:
         """By source."""
         return Counter(case.source for case in chain(self.used, *self.left_out.values()))
 
+    def by_source(self) -> dict[str, "Cases"]:
+        return {
+            source: Cases(tuple(case for case in self.used if case.source == source))
+            for source in self.rows_read
+        }
+
     def take(self, rows: Iterable[int]) -> "Cases":
         return Cases(tuple(self.used[row] for row in rows))
 
     def without(self, unwanted: Iterable[bool], reason: str) -> "Cases":
-        return self.sifted(reason if drop else "" for drop in unwanted)
+        return self.excluding(reason if drop else "" for drop in unwanted)
 
-    def sifted(self, reasons: Iterable[str]) -> "Cases":
+    def excluding(self, reasons: Iterable[str]) -> "Cases":
         """With each case left out for its reason, if it has one."""
-        sifted = defaultdict[str, list[Case]](list)
+        by_reason = defaultdict[str, list[Case]](list)
         for case, reason in zip(self.used, reasons, strict=True):
-            sifted[reason].append(case)
+            by_reason[reason].append(case)
         left_out = dict(self.left_out)
-        for reason in filter(None, sifted):
-            left_out[reason] = (*left_out.get(reason, ()), *sifted[reason])
-        return Cases(tuple(sifted[""]), left_out, self.own_fields)
+        for reason in filter(None, by_reason):
+            left_out[reason] = (*left_out.get(reason, ()), *by_reason[reason])
+        return Cases(tuple(by_reason[""]), left_out, self.own_fields)
 
     def require_both_outcomes(self, least: int, purpose: str) -> None:
         if rarer(self.malignant) < least:
@@ -127,7 +138,7 @@ def split_by_outcome(malignant: Flags) -> str:
 
 
 def assemble(sources: Sequence[Source], oncology_centre: bool | None = None) -> Cases:
-    """The rows that can teach a model, each case once. Of a repeated case the first is kept.
+    """The rows that a model can learn from, each case once. Of a repeated case the first is kept.
 
     `oncology_centre` is the clinic's setting, which ADNEX needs, for rows that do not say.
     """
@@ -140,8 +151,8 @@ def assemble(sources: Sequence[Source], oncology_centre: bool | None = None) -> 
             rows.append(Case(lesion.at_centre(oncology_centre), source.name, row))
             reasons.append(_unusable(lesion))
     own_fields = {own.name: own for source in sources for own in source.own_fields}
-    usable = Cases(tuple(rows), {}, tuple(own_fields.values())).sifted(reasons)
-    return usable.sifted(_repeats(usable))
+    usable = Cases(tuple(rows), {}, tuple(own_fields.values())).excluding(reasons)
+    return usable.excluding(_repeats(usable))
 
 
 def _unusable(lesion: Findings) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.parsing import plain
@@ -15,9 +15,8 @@ from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.record.folders import outside_the_program
 from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training.candidate import Candidate, Part, train
+from ovarian_desktop.research.training.candidate import Candidate, train
 from ovarian_desktop.research.training.cases import Cases, Source, assemble
-from ovarian_desktop.research.training.comparison import HeldOut
 from ovarian_desktop.research.training.external import Evaluation, evaluate
 from ovarian_desktop.research.training.recipe import Recipe
 
@@ -28,7 +27,7 @@ _CORE = (
     "shadows", "ascites", "oncology_centre",
 )  # fmt: skip
 """With the default inputs a column in doubt is left out, and a note says so. Without one of these
-the model would be a poor one, and ADNEX or RMI no rival, so the file is refused."""
+the model would be a poor one, and ADNEX or RMI no comparator, so the file is refused."""
 
 
 class CaseFile(NamedTuple):
@@ -99,61 +98,3 @@ def _variables(text: str, imported: Imported) -> list[str]:
         )
         raise Refusal(f"“{text}” cannot be an input. These columns can: {usable}.")
     return found
-
-
-def training_figures(candidate: Candidate) -> dict[str, Any]:
-    companion = candidate.companion
-    return {
-        "model": candidate.main.model.card.title,
-        **_part_figures(candidate.main),
-        "companion": companion and _part_figures(companion),
-        "warnings": candidate.pitfalls,
-    }
-
-
-def evaluation_figures(evaluation: Evaluation) -> dict[str, Any]:
-    return {
-        "model": evaluation.model.card.title,
-        **_figures(evaluation.results, evaluation.results.cases),
-        "training_cases": evaluation.seen,
-        "scored_by_companion": evaluation.by_companion,
-        "warnings": evaluation.warnings,
-    }
-
-
-def _part_figures(part: Part) -> dict[str, Any]:
-    return {
-        "inputs": [each.name for each in part.model.inputs],
-        "validation": part.validated.method,
-        **_figures(part.held_out, part.cases),
-        "activatable": not part.reasons,
-        "reasons": part.reasons,
-        "not_checked": {each.title: each.finding for each in part.checks if each.passed is None},
-        "joins_top_line": part.model.card.joins_top_line,
-    }
-
-
-def _figures(held_out: HeldOut, cases: Cases) -> dict[str, Any]:
-    calibration = held_out.calibration
-    slope = calibration.slope
-    return {
-        "cases": len(held_out.cases),
-        "malignant": int(held_out.cases.malignant.sum()),
-        "left_out": {reason: len(left) for reason, left in cases.left_out.items()},
-        "auc": held_out.auc.value,
-        "auc_interval": [held_out.auc.low, held_out.auc.high],
-        "calibration_slope": slope and slope.value,
-        "calibration_slope_interval": slope and [slope.low, slope.high],
-        "calibration_intercept": calibration.intercept.value,
-        "log_loss": calibration.log_loss,
-        "brier": calibration.brier,
-        "against": {
-            name: {
-                "cases": contest.malignant.size,
-                "auc": contest.theirs.value,
-                "difference": contest.difference.value,
-                "p": contest.difference.p,
-            }
-            for name, contest in held_out.contests.items()
-        },
-    }

@@ -1,4 +1,4 @@
-"""The columns that a set of cases offers, which a model may draw on, and which cases then teach it.
+"""The columns that a set of cases offers, which a model may draw on, and which cases are eligible.
 
 Only these exclusions see every case's outcome. They drop what would flatter a model, and never
 choose a column for predicting well, so they need not be repeated inside the folds.
@@ -12,7 +12,8 @@ from scipy import stats
 
 from ovarian_desktop.evaluation.cases import Flags, Floats
 from ovarian_desktop.evaluation.discrimination import auc_estimate
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import (
     CA125,
     MODEL1,
@@ -23,8 +24,8 @@ from ovarian_desktop.exam.variables import (
     variable,
 )
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.research.predictions import comparators
 from ovarian_desktop.research.training.cases import Cases, rarer
-from ovarian_desktop.research.training.comparison import adnex_rival
 from ovarian_desktop.research.training.recipe import Recipe
 
 _USUAL = (*MODEL1, "Age", "lesion_mm", "solid_mm")
@@ -44,17 +45,17 @@ _MOST_INPUTS = 100
 
 
 @dataclass(frozen=True)
-class Column:
+class InputProfile:
     name: str
     missing_benign: int
     missing_malignant: int
     answered: float
     """The share of cases."""
     varies: bool
-    telling_gaps: bool
+    informative_missingness: bool
     """Whether it was recorded depends on the outcome."""
-    numbers_rows: bool
-    gives_away: bool
+    is_row_number: bool
+    outcome_proxy: bool
     """It numbers rows that are in order of outcome, or all but copies the outcome."""
 
     @property
@@ -68,16 +69,16 @@ class Column:
     @property
     def leaks(self) -> bool:
         # Cases without CA 125 are left out and never filled in, so its gaps cannot reach a model.
-        return self.gives_away or (self.telling_gaps and self.name != CA125)
+        return self.outcome_proxy or (self.informative_missingness and self.name != CA125)
 
     @property
-    def sound(self) -> bool:
+    def suitable(self) -> bool:
         """Fit to be an input without having been asked for."""
         answered = self.answered >= (0.5 if self.name == CA125 else _MOSTLY)
-        return answered and self.varies and not (self.leaks or self.numbers_rows)
+        return answered and self.varies and not (self.leaks or self.is_row_number)
 
 
-def columns_of(cases: Cases) -> dict[str, Column]:
+def profile_inputs(cases: Cases) -> dict[str, InputProfile]:
     """Every exam variable and own column that at least one case answers."""
     answered = {field for lesion in cases.findings for field in lesion.values}
     # A conventional value, such as a Doppler index's without flow, does not make a column.
@@ -85,30 +86,30 @@ def columns_of(cases: Cases) -> dict[str, Column]:
     names += [own.name for own in cases.own_fields]
     table = zip(names, matrix(cases.findings, names).T, strict=True)
     held = {name: values for name, values in table if not np.isnan(values).all()}
-    return {name: _column(name, held[name], cases.malignant, len(held)) for name in held}
+    return {name: _profile(name, held[name], cases.malignant, len(held)) for name in held}
 
 
-def _column(name: str, values: Floats, malignant: Flags, columns: int) -> Column:
+def _profile(name: str, values: Floats, malignant: Flags, columns: int) -> InputProfile:
     gap = np.isnan(values)
     given, outcomes = values[~gap], malignant[~gap]
     counts = np.unique(given, return_counts=True)[1]
     varies = bool(given.size - counts.max() >= _FEWEST_TO_VARY)
     own = name not in VARIABLES
-    numbers_rows = own and varies and _numbers_rows(given, counts.size)
+    is_row_number = own and varies and _is_row_number(given, counts.size)
     copies_outcome = own and _separation(outcomes, given)[0] > 0.99
-    return Column(
+    return InputProfile(
         name,
         missing_benign=int((gap & ~malignant).sum()),
         missing_malignant=int((gap & malignant).sum()),
         answered=given.size / values.size,
         varies=varies,
-        telling_gaps=varies and _gaps_tell(gap, malignant, columns),
-        numbers_rows=numbers_rows,
-        gives_away=order_tells(outcomes, given) if numbers_rows else copies_outcome,
+        informative_missingness=varies and _depends_on_outcome(gap, malignant, columns),
+        is_row_number=is_row_number,
+        outcome_proxy=_sorted_by_outcome(outcomes, given) if is_row_number else copies_outcome,
     )
 
 
-def _gaps_tell(gap: Flags, malignant: Flags, columns: int) -> bool:
+def _depends_on_outcome(gap: Flags, malignant: Flags, columns: int) -> bool:
     """A threefold odds ratio or more, with Fisher's test corrected for the number of columns."""
     if not gap.any():
         return False
@@ -117,14 +118,14 @@ def _gaps_tell(gap: Flags, malignant: Flags, columns: int) -> bool:
     return bool(p < 0.05 / columns and not 1 / 3 < odds_ratio < 3)
 
 
-def _numbers_rows(given: Floats, distinct: int) -> bool:
+def _is_row_number(given: Floats, distinct: int) -> bool:
     """Whole numbers that hardly repeat, and either fill their range or follow the rows."""
     if distinct < 0.9 * given.size or (given % 1).any():
         return False
     return bool(np.ptp(given) < 2 * distinct or np.mean(np.diff(given) > 0) > 0.9)
 
 
-def order_tells(malignant: Flags, positions: Floats) -> bool:
+def _sorted_by_outcome(malignant: Flags, positions: Floats) -> bool:
     """Whether the outcome can be told from a case's place in a sequence."""
     area, at_least = _separation(malignant, positions)
     return area > 0.7 and at_least > 0.6
@@ -138,13 +139,13 @@ def _separation(malignant: Flags, values: Floats) -> tuple[float, float]:
     return max(area.value, 1 - area.value), max(area.low, 1 - area.high)
 
 
-def inputs_for(recipe: Recipe, columns: Mapping[str, Column]) -> tuple[str, ...]:
+def inputs_for(recipe: Recipe, columns: Mapping[str, InputProfile]) -> tuple[str, ...]:
     """The recipe's inputs, once checked, or else the default ones."""
     names = tuple(dict.fromkeys(recipe.inputs)) or default_inputs(recipe, columns)
     for name in names:
         if name not in columns:
             raise Refusal(f"No case has a value for {variable(name).label}.")
-        if columns[name].numbers_rows and columns[name].gives_away:
+        if columns[name].is_row_number and columns[name].outcome_proxy:
             raise Refusal(
                 f"{name} cannot be an input: it numbers the rows, and they are in order of outcome."
             )
@@ -155,39 +156,42 @@ def inputs_for(recipe: Recipe, columns: Mapping[str, Column]) -> tuple[str, ...]
     return names
 
 
-def default_inputs(recipe: Recipe, columns: Mapping[str, Column]) -> tuple[str, ...]:
+def default_inputs(recipe: Recipe, columns: Mapping[str, InputProfile]) -> tuple[str, ...]:
     """What the exam form asks anyway. A file's own columns come in only if it has none of that."""
-    sound = [name for name, column in columns.items() if column.sound]
+    suitable = [name for name, column in columns.items() if column.suitable]
     if recipe.hybrid:
         # ADNEX counts papillations already. A correction for them often made the risk fall.
-        sound = [name for name in sound if variable(name).field != "papillations"]
+        suitable = [name for name in suitable if variable(name).field != "papillations"]
     named = _OF_PAIRS if recipe.four_classes else _USUAL
-    for choice in (named if recipe.selection == "none" else (), _ALWAYS_ASKED, sound):
-        if found := tuple(name for name in choice if name in sound):
+    for choice in (named if recipe.selection == "none" else (), _ALWAYS_ASKED, suitable):
+        if found := tuple(name for name in choice if name in suitable):
             return found
     return ()
 
 
-def teachers(
-    cases: Cases, names: Sequence[str], recipe: Recipe, columns: Mapping[str, Column]
+def eligible_cases(
+    cases: Cases, names: Sequence[str], recipe: Recipe, columns: Mapping[str, InputProfile]
 ) -> Cases:
-    """The cases that can teach a model of these inputs. The rest are counted as left out."""
+    """The cases that a model of these inputs can be fitted to. The rest are counted as left out."""
     if recipe.four_classes:
         vague = (lesion.values["outcome"] not in TUMOUR_TYPES for lesion in cases.findings)
         cases = cases.without(vague, "malignant, but of no stated type")
     if CA125 in names:
         cases = cases.without(gaps_in(cases, CA125), "no CA 125")
-    for column in (columns[name] for name in names if columns[name].telling_gaps):
+    for column in (columns[name] for name in names if columns[name].informative_missingness):
         gaps = gaps_in(cases, column.name)
         # Filled in, they would make a spike at the median, by which an RBF could tell the outcome.
         outcomes = (cases.malignant, ~cases.malignant)
         if any(gaps[side].sum() > _FEW_GAPS * side.sum() for side in outcomes):
             cases = cases.without(gaps, f"no {column.label}, whose gaps give away the outcome")
     if recipe.hybrid:
-        start = adnex_rival(cases.findings, with_ca125=CA125 in names)
-        if len(cases) and np.isnan(start.scores).all():
-            raise Refusal(f"This model cannot start from ADNEX. {start.note}")
-        cases = cases.without(np.isnan(start.scores), "ADNEX cannot be worked out")
+        start = comparators(cases.findings, with_ca125=CA125 in names)[0]
+        if len(cases) and not start.scored.any():
+            raise Refusal(
+                "This model cannot start from ADNEX. ADNEX cannot be worked out for any of the "
+                f"{len(cases):,} cases, for want of {listed(map(label_of, start.lacking), 'or')}."
+            )
+        cases = cases.without(~start.scored, "ADNEX cannot be worked out")
     blank = map(all, np.isnan(matrix(cases.findings, names)))
     return cases.without(blank, "none of the inputs is answered")
 

@@ -1,14 +1,16 @@
 """Steps 2, 4 and 5: what the cases look like, how the candidate compares, and its checks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ovarian_desktop.reports.document import Document
+from ovarian_desktop.reports.training.cases import data_warnings
+from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding, results_of, summary
 from ovarian_desktop.reports.training.report import top_line_sentence
-from ovarian_desktop.research.training.candidate import CANDIDATE, COMPANION, Candidate, Part
-from ovarian_desktop.research.training.comparison import ADNEX, WORSE
+from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
+from ovarian_desktop.research.training.checks import ADNEX, CANDIDATE
 from ovarian_desktop.research.training.exploration import Exploration
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
@@ -26,11 +28,13 @@ _MARKS: dict[bool | None, tuple[str, Tone]] = {
 
 
 class ExplorePage(QWidget):
-    def __init__(self, exploration: Exploration, onward: Action, recode: Action) -> None:
+    def __init__(
+        self, exploration: Exploration, document: Document, onward: Action, recode: Action
+    ) -> None:
         super().__init__()
         self.view = DocumentView("The cases, explored")
-        self.view.show_document(exploration.document)
-        reversed_ = exploration.looks_reversed
+        self.view.show_document(document)
+        reversed_ = bool(exploration.diagnostics.reversed_outcomes)
         self.recode = button("Correct the outcome", recode, "primary")
         self.go = button("Next: train", onward, "normal" if reversed_ else "primary")
         verdict = NoticeLabel()
@@ -38,7 +42,7 @@ class ExplorePage(QWidget):
         self.recode.setVisible(reversed_)
         if reversed_:
             verdict.say("Benign and malignant seem to be swapped. Correct that first.", "danger")
-        elif not exploration.pitfalls:
+        elif not data_warnings(exploration.diagnostics):
             verdict.say("No sign of a reversed outcome, or of a column that gives it away.", "good")
 
 
@@ -46,16 +50,16 @@ class ComparePage(QWidget):
     def __init__(
         self,
         candidate: Candidate,
-        documents: Mapping[str, Document],
+        documents: Sequence[Document],
         export: Action,
         onward: Action,
     ) -> None:
-        """`documents` are by the name of the part that they are of."""
+        """`documents` are those of the candidate's parts."""
         super().__init__()
         self._parts, self._documents = candidate.parts, documents
         self.verdict = NoticeLabel()
         self.view = DocumentView("The comparison")
-        self.part = choice({CANDIDATE: "The candidate", COMPANION: "Its companion without CA 125"})
+        self.part = choice({0: "The candidate", 1: "Its companion without CA 125"})
         self.part.setAccessibleName("Model shown")
         self.export = button("Export the report…", export)
         self.go = button("Next: activate", onward, "primary")
@@ -66,12 +70,13 @@ class ComparePage(QWidget):
         self._show_part()
 
     def _show_part(self) -> None:
-        name = self.part.currentData()
-        part = self._parts[name]
-        worse = any(each.verdict == WORSE for each in part.held_out.contests.values())
-        sentence = part.held_out.verdict(name.lower())
-        self.verdict.say(f"{sentence}\n{part.summary}", "caution" if worse else "info")
-        self.view.show_document(self._documents[name])
+        at = self.part.currentData()
+        part = self._parts[at]
+        comparisons = part.held_out.comparisons(CANDIDATE).values()
+        worse = any(each.verdict == "worse" for each in comparisons)
+        sentence = results_of(part).verdict(CANDIDATE, "companion" if at else "candidate")
+        self.verdict.say(f"{sentence}\n{summary(part)}", "caution" if worse else "info")
+        self.view.show_document(self._documents[at])
 
 
 class ActivatePage(QWidget):
@@ -90,7 +95,7 @@ class ActivatePage(QWidget):
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.export = button("Export the model…", export)
         self.go = button("Activate…", activate, "primary")
-        self.go.setEnabled(not candidate.reasons)
+        self.go.setEnabled(candidate.activatable)
         self.setLayout(
             column(
                 self.verdict,
@@ -106,11 +111,10 @@ class ActivatePage(QWidget):
 
 
 def _verdict(candidate: Candidate) -> tuple[str, Tone]:
-    if failed := len(candidate.reasons):
+    if failed := len(candidate.main.checks.failed):
         checks = "check" if failed == 1 else f"{failed} checks"
         verdict = f"This model cannot be activated: it fails the {checks} marked ✗."
-        adnex = candidate.main.held_out.contests.get(ADNEX)
-        if adnex and adnex.verdict == WORSE and candidate.recipe.plain:
+        if ADNEX in candidate.main.checks.failed and candidate.recipe.plain:
             verdict += " A model that starts from ADNEX may do better: choose it under Train."
         return verdict, "danger"
     if candidate.companion and not candidate.carries_companion:
@@ -122,16 +126,16 @@ def _verdict(candidate: Candidate) -> tuple[str, Tone]:
     return "This model can be activated.", "good"
 
 
-def _checks(title: str, part: Part) -> Card:
+def _checks(title: str, part: ValidatedModel) -> Card:
     grid = QGridLayout()
     grid.setSpacing(9)
-    for line, check in enumerate(part.checks):
-        mark, tone = _MARKS[check.passed]
-        heading = label(f"{mark}  {check.title}", "heading")
-        heading.setAccessibleName(f"{check.title}: {check.word}")
+    for line, (criterion, passed) in enumerate(part.checks.results.items()):
+        mark, tone = _MARKS[passed]
+        heading = label(f"{mark}  {TITLES[criterion]}", "heading")
+        heading.setAccessibleName(f"{TITLES[criterion]}: {RESULTS[passed]}")
         restyle(heading, tone=tone)
         grid.addWidget(heading, line, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(label(check.finding, wrap=True), line, 1)
+        grid.addWidget(label(finding(part, criterion), wrap=True), line, 1)
     grid.setColumnStretch(1, 1)
     grid.setColumnMinimumWidth(1, 200)
     return Card(label(title, "title", wrap=True), grid, None)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from ovarian_desktop.research.training.exploration import Exploration
-from ovarian_desktop.research.training.inputs import Column, default_inputs
+from ovarian_desktop.research.training.inputs import InputProfile, default_inputs
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
@@ -125,8 +125,8 @@ class TrainPage(QWidget):
             "is trained too, for exams at which the result is not back yet.",
             wrap=True,
         )
-        sound = [name for name, each in self._columns.items() if each.sound]
-        every = button("All that are fit", lambda: self._tick(sound), "quiet")
+        suitable = [name for name, each in self._columns.items() if each.suitable]
+        every = button("All that are fit", lambda: self._tick(suitable), "quiet")
         reset = button("The defaults", lambda: self._tick(self._defaults), "quiet")
         own = "The exam form will ask for any of the file's own columns that the model uses."
         cards = row(
@@ -160,13 +160,13 @@ class TrainPage(QWidget):
         self.go.setEnabled(count > 0)
 
 
-def _item(offered: Column) -> QListWidgetItem:
+def _item(offered: InputProfile) -> QListWidgetItem:
     remarks = {
         "own column": offered.is_own,
         f"{1 - offered.answered:.0%} missing": offered.answered < 0.995,
-        "its gaps give away the outcome": offered.leaks and not offered.gives_away,
-        "numbers the rows": offered.numbers_rows,
-        "gives away the outcome": offered.gives_away,
+        "its gaps give away the outcome": offered.leaks and not offered.outcome_proxy,
+        "numbers the rows": offered.is_row_number,
+        "gives away the outcome": offered.outcome_proxy,
         "hardly varies": not offered.varies,
     }
     remark = ", ".join(text for text, applies in remarks.items() if applies)

@@ -11,6 +11,8 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.publishing import write_report
+from ovarian_desktop.reports.training.cases import exploration_report
+from ovarian_desktop.reports.training.checks import summary
 from ovarian_desktop.reports.training.report import comparison, consequences, tripod_report
 from ovarian_desktop.research.training import activation
 from ovarian_desktop.research.training.candidate import Candidate
@@ -139,18 +141,20 @@ class Workbench(QWidget):
     def _explore(self, chosen: Chosen) -> None:
         clinic, own_fields = self._login.clinic, self._session.own_fields
 
-        def work(progress: Progress) -> Exploration:
+        def work(progress: Progress) -> tuple[Exploration, Document]:
             progress(0.1, "Gathering the cases")
             saved_in = clinic if chosen.saved else None
             cases = activation.gather(saved_in, own_fields, chosen.file, chosen.oncology_centre)
             progress(0.5, "Describing the cases")
-            return explore(cases)
+            found = explore(cases)
+            return found, exploration_report(found)
 
-        self._run(work, self._explored)
+        self._run(work, lambda result: self._explored(*result))
 
-    def _explored(self, found: Exploration) -> None:
+    def _explored(self, found: Exploration, document: Document) -> None:
         self._forget_from(Step.EXPLORE)
-        self._put(Step.EXPLORE, ExplorePage(found, lambda: self._go(Step.TRAIN), self._recode))
+        explored = ExplorePage(found, document, lambda: self._go(Step.TRAIN), self._recode)
+        self._put(Step.EXPLORE, explored)
         page = TrainPage(found, lambda recipe, name: self._train(found.cases, recipe, name))
         self._put(Step.TRAIN, page)
         self._go(Step.EXPLORE)
@@ -163,14 +167,14 @@ class Workbench(QWidget):
     def _train(self, cases: Cases, recipe: Recipe, name: str) -> None:
         clinic = self._login.clinic
 
-        def work(progress: Progress) -> tuple[Candidate, dict[str, Document]]:
-            candidate = activation.train_for_clinic(clinic, cases, recipe, name, progress)
-            return candidate, {who: comparison(part, who) for who, part in candidate.parts.items()}
+        def work(progress: Progress) -> tuple[Candidate, list[Document]]:
+            candidate = activation.train_for_clinic(clinic, cases, recipe, summary, name, progress)
+            return candidate, list(map(comparison, candidate.parts, ("Candidate", "Companion")))
 
         self._forget_from(Step.COMPARE)
         self._run(work, lambda result: self._trained(*result))
 
-    def _trained(self, candidate: Candidate, documents: dict[str, Document]) -> None:
+    def _trained(self, candidate: Candidate, documents: list[Document]) -> None:
         compare = ComparePage(
             candidate,
             documents,
@@ -217,7 +221,7 @@ class Workbench(QWidget):
                 page.show_activated()
 
         if ask(self, "\n\n".join(question), "Activate"):
-            self._change(lambda: activation.activate(clinic, candidate), then=activated)
+            self._change(lambda: activation.activate(clinic, candidate, summary), then=activated)
 
     def _change(
         self, change: Callable[[], object], done: str = "", then: Callable[[], None] | None = None

@@ -7,12 +7,22 @@ from ovarian_desktop.locations import TRAINED_MODELS
 from ovarian_desktop.record.clinic import models_in_use
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training.activation import activate, export, train_for_clinic
-from ovarian_desktop.research.training.comparison import ACTIVE
+from ovarian_desktop.reports.training.checks import results_of, summary
+from ovarian_desktop.research.training import activation
+from ovarian_desktop.research.training.activation import export
+from ovarian_desktop.research.training.checks import ACTIVE, CANDIDATE
 from ovarian_desktop.research.training.recipe import Recipe
 
 FULL = Recipe(kernel="linear", prune=False, validation="temporal")
 WEAKER = replace(FULL, inputs=("Age", "Meno", "L_CA125"))
+
+
+def train_for_clinic(clinic, cases, recipe, name=""):
+    return activation.train_for_clinic(clinic, cases, recipe, summary, name)
+
+
+def activate(clinic, candidate):
+    return activation.activate(clinic, candidate, summary)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +49,7 @@ def test_activation_is_used_recorded_and_reversible(clinic, table, cases_of):
 
 def test_a_model_that_fails_is_refused_with_its_reasons_and_not_kept(clinic, table, cases_of):
     candidate = train_for_clinic(clinic, cases_of(table[:100]), FULL)
-    with pytest.raises(Refusal, match="at least 50 of each"):
+    with pytest.raises(Refusal, match="sample-size"):
         activate(clinic, candidate)
     assert clinic.models.listed() == []
 
@@ -49,21 +59,24 @@ def test_on_its_own_training_cases_the_active_recipe_is_refitted(clinic, table, 
     activate(clinic, first)
     renumbered = [{**row, "patient_id": f"EX-{n}"} for n, row in enumerate(table)]
     second = train_for_clinic(clinic, cases_of(renumbered), WEAKER)
-    rival = second.main.held_out.contests[ACTIVE].rival
 
-    assert rival.scores == pytest.approx(first.main.held_out.risks)
-    assert "fitted afresh" in rival.note
-    with pytest.raises(Refusal, match="significantly lower than that of the active model"):
+    assert second.main.held_out[ACTIVE].values == pytest.approx(
+        first.main.held_out[CANDIDATE].values
+    )
+    assert "fitted afresh" in results_of(second.main).note(ACTIVE)
+    with pytest.raises(Refusal, match="fails: active"):
         activate(clinic, second)
 
 
 def test_the_active_model_is_compared_only_on_patients_new_to_it(clinic, table, cases_of):
     activate(clinic, train_for_clinic(clinic, cases_of(table[:700]), FULL))
     corrected = [{**row, "ca125": row["ca125"] + 1} for row in table]
-    held_out = train_for_clinic(clinic, cases_of(corrected), FULL).main.held_out
+    part = train_for_clinic(clinic, cases_of(corrected), FULL).main
 
-    scored = ~np.isnan(held_out.contests[ACTIVE].rival.scores)
-    ids = np.array([lesion.values["patient_id"] for lesion in held_out.cases.findings])
+    scored = part.held_out[ACTIVE].scored
+    ids = np.array([lesion.values["patient_id"] for lesion in part.cases.findings])[
+        part.validation.splits[0].test
+    ]
     assert set(ids[scored]) == {row["patient_id"] for row in table[700:]}
 
 

@@ -10,11 +10,11 @@ from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.models.file import from_bytes, to_bytes
 from ovarian_desktop.progress import Cancelled, silent
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training import validation
+from ovarian_desktop.research.training import cross_validation
 from ovarian_desktop.research.training.candidate import train
+from ovarian_desktop.research.training.cross_validation import tested as rows_tested
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
-from ovarian_desktop.research.training.validation import tested as rows_tested
 
 LINEAR = Recipe(kernel="linear", prune=False)
 QUICK = replace(LINEAR, validation="temporal")
@@ -26,7 +26,7 @@ def own(*names):
 
 
 def failed(part):
-    return [check.title for check in part.checks if check.passed is False]
+    return part.checks.failed
 
 
 def names(model):
@@ -41,11 +41,9 @@ def test_the_default_recipe_ends_in_a_usable_model_with_a_companion(rows, cases_
     model = from_bytes(to_bytes(candidate.model))
     held_out = candidate.main.held_out
 
-    assert candidate.reasons == candidate.companion.reasons == []
+    assert failed(candidate.main) == failed(candidate.companion) == []
     assert (model.card.validation.cases, model.companion.card.validation.cases) == (605, 620)
-    assert model.card.validation.auc == pytest.approx(
-        roc_auc_score(held_out.cases.malignant, held_out.risks)
-    )
+    assert model.card.validation.auc == pytest.approx(roc_auc_score(*held_out.pair("candidate")))
     assert not {"PI", "RI", "PSV", "TAMX"} & set(names(model))
     assert model.assess([examine(table[0])])[0].model.card.name == "Ours without CA 125"
     assert not model.card.joins_top_line, "it never met ADNEX"
@@ -62,8 +60,8 @@ def test_noise_scores_as_noise_however_many_columns_are_searched(cases_of, selec
     ]
     candidate = train(cases_of(table, own(*columns)), replace(LINEAR, selection=selection))
 
-    assert candidate.main.held_out.auc.low < 0.5 < candidate.main.held_out.auc.high
-    assert "Discrimination" in failed(candidate.main)
+    assert candidate.main.checks.auc.low < 0.5 < candidate.main.checks.auc.high
+    assert "discrimination" in failed(candidate.main)
 
 
 def test_copies_under_new_row_numbers_do_not_test_each_other(cases_of):
@@ -73,13 +71,13 @@ def test_copies_under_new_row_numbers_do_not_test_each_other(cases_of):
     part = train(cases_of(table, own("A", "B", "No")), Recipe(prune=False)).main
 
     assert names(part.model) == ["A", "B"], "a row number is no default input"
-    assert part.held_out.auc.value < 0.7
+    assert part.checks.auc.value < 0.7
 
 
 def test_copies_under_new_ids_do_not_make_up_the_fifty(rows, cases_of):
     table = [{**row, "patient_id": f"EX-{number}"} for number, row in enumerate(rows(100) * 3)]
     model = train(cases_of(table), replace(QUICK, inputs=("L_CA125",))).main
-    assert "Enough cases" in failed(model)
+    assert "sample-size" in failed(model)
     assert model.model.card.title.endswith("(failed its checks)")
 
 
@@ -87,25 +85,25 @@ def test_no_fold_is_fitted_on_a_patient_that_it_tests(rows, cases_of, monkeypatc
     table = [{**row, "patient_id": f"EX-{number // 2}"} for number, row in enumerate(rows(260))]
     for row in table:
         del row["exam_date"]
-    fitted, fit = [], validation.fit_recipe
+    fitted, fit = [], cross_validation.fit_recipe
 
     def spy(findings, *options):
         fitted.append({lesion.values["patient_id"] for lesion in findings})
         return fit(findings, *options)
 
-    monkeypatch.setattr(validation, "fit_recipe", spy)
+    monkeypatch.setattr(cross_validation, "fit_recipe", spy)
     part = train(cases_of(table), replace(LINEAR, inputs=("Age", "Asc"))).main
 
-    assert sorted(rows_tested(part.validated.splits)) == list(range(260))
-    for split in part.validated.splits:
+    assert sorted(rows_tested(part.validation.splits)) == list(range(260))
+    for split in part.validation.splits:
         held_out = {part.cases.patients[row] for row in split.test}
         assert set(part.cases.patients) - held_out in fitted
-    assert part.held_out.auc.value == np.median(part.validated.repeat_aucs)
+    assert part.checks.auc.value == np.median(part.validation.repeat_aucs)
 
 
 def test_temporal_validation_tests_the_later_exams_and_needs_dates(rows, cases_of):
     part = train(cases_of(rows()[::-1]), QUICK).main
-    (split,) = part.validated.splits
+    (split,) = part.validation.splits
     dates = np.array([lesion.values["exam_date"] for lesion in part.cases.findings])
     assert dates[split.train].max() <= dates[split.test].min()
 
@@ -117,19 +115,19 @@ def test_one_simulated_row_makes_a_demonstration_model(rows, cases_of):
     table = rows(400, drop=NO_ADNEX)
     table[7]["simulated"] = True
     candidate = train(cases_of(table), QUICK)
-    assert failed(candidate.main) == ["Real patients"]
+    assert failed(candidate.main) == ["real-patients"]
     assert candidate.model.card.simulated and candidate.model.companion
 
 
 def test_a_demonstration_model_never_joins_the_top_line(cases_of):
     candidate = train(cases_of(simulate(620, 1)), replace(LINEAR, hybrid=True))
-    assert candidate.main.top_line.passed
+    assert candidate.main.checks.matches_adnex
     assert not candidate.model.card.joins_top_line
 
 
 def test_the_papers_posterior_cannot_be_activated(rows, cases_of):
     candidate = train(cases_of(rows()), replace(QUICK, posterior="paper"))
-    assert "Calibrated posterior" in failed(candidate.main)
+    assert "posterior" in failed(candidate.main)
 
 
 @pytest.mark.parametrize(("malignant", "enough"), [(49, False), (50, True)])
@@ -137,21 +135,21 @@ def test_fifty_of_each_outcome_are_needed(rows, cases_of, malignant, enough):
     table = rows()
     spare = [row for row in table if row["outcome"] == "malignant"][malignant:]
     candidate = train(cases_of([row for row in table if row not in spare]), LINEAR)
-    assert ("Enough cases" not in failed(candidate.main)) == enough
+    assert ("sample-size" not in failed(candidate.main)) == enough
 
 
 def test_a_reversed_outcome_fails_although_the_model_learns_it_well(rows, cases_of):
     other = {"benign": "malignant", "malignant": "benign"}
     table = [{**row, "outcome": other[row["outcome"]]} for row in rows(drop=NO_ADNEX)]
     part = train(cases_of(table), QUICK).main
-    assert part.held_out.auc.value > 0.85
-    assert {"Outcome the right way round", "Risk rises with warning signs"} <= set(failed(part))
+    assert part.checks.auc.value > 0.85
+    assert {"outcome-direction", "risk-direction"} <= set(failed(part))
 
 
 def test_a_model_that_loses_to_adnex_fails(rows, cases_of):
     part = train(cases_of(rows(620)), replace(LINEAR, inputs=("Age", "L_CA125", "Asc"))).main
-    assert failed(part) == ["Against ADNEX"]
-    assert "worse than ADNEX" in part.held_out.verdict("candidate")
+    assert failed(part) == ["adnex"]
+    assert part.held_out.comparison("candidate", "adnex").verdict == "worse"
 
 
 def test_a_companion_that_fails_is_not_carried_into_use(rows, cases_of):
@@ -159,7 +157,7 @@ def test_a_companion_that_fails_is_not_carried_into_use(rows, cases_of):
     candidate = train(cases_of(table), replace(LINEAR, inputs=("Age", "Meno", "L_CA125")))
     del table[0]["ca125"]
 
-    assert (candidate.reasons, failed(candidate.companion)) == ([], ["Discrimination"])
+    assert (failed(candidate.main), failed(candidate.companion)) == ([], ["discrimination"])
     assert isinstance(candidate.model.assess([examine(table[0])])[0], Needs)
 
 
@@ -176,10 +174,10 @@ def test_an_rbf_whose_risk_falls_gives_way_to_the_linear_kernel(cases_of):
         for kernel in ("rbf", "auto")
     )
 
-    assert "Risk rises with warning signs" in failed(forced)
+    assert "risk-direction" in failed(forced)
     assert default.model.fitted.kernel == "linear"
-    assert "Risk rises with warning signs" not in failed(default)
-    assert default.held_out.auc.value < forced.held_out.auc.value - 0.05, "the folds fall back too"
+    assert "risk-direction" not in failed(default)
+    assert default.checks.auc.value < forced.checks.auc.value - 0.05, "the folds fall back too"
 
 
 def test_a_default_papillation_that_lowers_even_a_linear_risk_is_dropped(rows):
@@ -201,7 +199,7 @@ def test_a_companion_joins_the_top_line_only_with_its_model(rows, cases_of):
     inputs = ("L_CA125", "Meno", "Bilat", "Irreg", "Colsc3", "Colsc4")
     candidate = train(cases_of(table), replace(LINEAR, hybrid=True, inputs=inputs))
 
-    assert candidate.companion.top_line.passed and not candidate.companion.reasons
+    assert candidate.companion.checks.matches_adnex and not failed(candidate.companion)
     assert not candidate.model.card.joins_top_line
     assert not candidate.model.companion.card.joins_top_line
 
@@ -211,7 +209,7 @@ def test_the_hybrid_joins_the_top_line_where_it_matches_adnex(rows, cases_of):
     del table[0]["lesion_mm"]
     candidate = train(cases_of(table), replace(LINEAR, hybrid=True))
 
-    assert candidate.reasons == []
+    assert failed(candidate.main) == []
     assert list(candidate.main.cases.left_out) == ["ADNEX cannot be worked out"]
     assert candidate.model.card.joins_top_line and candidate.model.companion.card.joins_top_line
     assert names(candidate.model.companion)[-1] == "ADNEX without CA 125"
@@ -227,9 +225,10 @@ def test_four_classes_need_twenty_of_each_and_count_untyped_cancers(rows, cases_
     next(row for row in table if row["outcome"] == "invasive")["outcome"] = "malignant"
     candidate = train(cases_of(table), Recipe(four_classes=True))
 
-    assert "15 borderline, 47 invasive, 12 metastatic" in candidate.reasons[0]
+    assert list(candidate.main.checks.sample.counts.values())[1:] == [15, 47, 12]
+    assert "sample-size" in failed(candidate.main)
     assert list(candidate.main.cases.left_out) == ["malignant, but of no stated type"]
-    assert candidate.main.held_out.probabilities.sum(axis=1) == pytest.approx(1)
+    assert sum(candidate.main.held_out["candidate"].classes.values()) == pytest.approx(1)
     assert candidate.companion is None
 
 
@@ -252,7 +251,7 @@ def test_leaky_columns_are_no_default_and_a_row_number_no_input_at_all(rows, cas
         train(cases, Recipe(inputs=("Age", "No")))
 
 
-def test_an_input_named_despite_its_telling_gaps_cannot_use_them(cases_of):
+def test_an_input_named_despite_its_informative_gaps_cannot_use_them(cases_of):
     noise = np.random.default_rng(1).normal(size=(300, 2)).tolist()
     table = [
         {"A": a, "B": b, "outcome": ("benign", "malignant")[number % 2]}
@@ -263,7 +262,7 @@ def test_an_input_named_despite_its_telling_gaps_cannot_use_them(cases_of):
     part = train(cases_of(table, own("A", "B")), Recipe(inputs=("A", "B"), prune=False)).main
 
     assert len(part.cases.left_out["no A, whose gaps give away the outcome"]) == 100
-    assert part.held_out.auc.low < 0.5
+    assert part.checks.auc.low < 0.5
 
 
 def test_progress_only_advances_and_can_cancel(rows, cases_of):

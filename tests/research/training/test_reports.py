@@ -6,10 +6,12 @@ from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import Needs
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Paragraph, Table
+from ovarian_desktop.reports.training.cases import exploration_report
+from ovarian_desktop.reports.training.evaluation import evaluation_report
 from ovarian_desktop.reports.training.report import tripod_report
 from ovarian_desktop.research.training.candidate import train
 from ovarian_desktop.research.training.exploration import explore
-from ovarian_desktop.research.training.external import evaluate, evaluation_report
+from ovarian_desktop.research.training.external import evaluate
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.scores.adnex import adnex
 
@@ -26,16 +28,22 @@ def tables(document):
     return {table.name: table for table in document.every(Table)}
 
 
-def test_the_report_compares_each_rival_on_the_cases_that_it_scores(candidate):
+def test_the_report_compares_each_comparator_on_the_cases_that_it_scores(candidate):
     held_out = candidate.main.held_out
-    measured = np.array(["lesion_mm" in lesion.values for lesion in held_out.cases.findings])
-    y = held_out.cases.malignant[measured]
-    theirs = [adnex(each).risk for each in held_out.cases.findings if "lesion_mm" in each.values]
+    tested = [
+        candidate.main.cases.findings[at]
+        for split in candidate.main.validation.splits
+        for at in split.test
+    ]
+    measured = np.array(["lesion_mm" in lesion.values for lesion in tested])
+    y = held_out.outcomes[measured]
+    ours = held_out["candidate"].values[measured]
+    theirs = [adnex(each).risk for each in tested if "lesion_mm" in each.values]
     report = tripod_report(candidate)
     rows = {row[0]: row for row in tables(report)["auc"].rows}
 
     assert rows["ADNEX"][1] == "280"
-    assert rows["ADNEX"][2].startswith(f"{roc_auc_score(y, held_out.risks[measured]):.3f}")
+    assert rows["ADNEX"][2].startswith(f"{roc_auc_score(y, ours):.3f}")
     assert rows["ADNEX"][3].startswith(f"{roc_auc_score(y, theirs):.3f}")
     assert rows["RMI I"][1] == rows["Logistic regression"][1] == "300"
     assert any("20 of the 300 cases" in text.text for text in report.every(Paragraph))
@@ -62,7 +70,7 @@ def test_the_report_marks_simulated_patients_and_covers_the_companion(candidate)
 def test_exploring_lists_the_rows_left_out_and_the_gaps(rows, cases_of):
     table = rows(100)
     del table[3]["outcome"], table[4]["colour_score"]
-    found = tables(explore(cases_of(table)).document)
+    found = tables(exploration_report(explore(cases_of(table))))
     assert ("Left out: no outcome", "1", "Row 5 of the file") in found["flow"].rows
     assert [row[0] for row in found["missing-values"].rows].count("Colour score") == 1
 
@@ -78,9 +86,9 @@ def test_evaluation_gives_the_risks_of_the_exam_screen(candidate, rows, cases_of
     ]
     result = evaluate(candidate.model, cases)
 
-    assert result.results.risks == pytest.approx(shown)
+    assert result.results["model"].values == pytest.approx(shown)
     assert (result.seen, result.by_companion) == (0, 30)
-    assert list(result.results.cases.left_out) == ["lacking Acoustic shadows"]
+    assert list(result.cases.left_out) == ["lacking Acoustic shadows"]
 
 
 def test_evaluation_knows_its_training_cases_even_without_their_ids(candidate, rows, cases_of):

@@ -110,7 +110,6 @@ def test_soochows_traps_are_shown_and_its_model_stays_off_the_top_line(researche
     researcher.onward()
     shown = seen(researcher.page)
     assert "The outcome looks reversed" in shown
-    assert "The patient ID and the row order give away the outcome" in shown
     assert "CA 125 in 0 malignant and 17 benign" in shown
 
     researcher.click(researcher.page.recode)

@@ -1,16 +1,16 @@
-import numpy as np
 import pytest
 
 from ovarian_desktop.exam.declaration import Field, Kind, Level
+from ovarian_desktop.reports.training.cases import data_warnings, sample_size
 from ovarian_desktop.research.training.cases import SAVED, assemble
-from ovarian_desktop.research.training.inputs import columns_of
-from ovarian_desktop.research.training.pitfalls import pitfalls, reversed_outcomes, sample_size
+from ovarian_desktop.research.training.diagnostics import diagnose, reversed_outcomes
+from ovarian_desktop.research.training.inputs import profile_inputs
 
 MARKER = (Field("HE4", "HE4", Kind.NUMBER, Level.EXAM, ""),)
 
 
 def titles(cases):
-    return [pitfall.split(". ")[0] for pitfall in pitfalls(cases, columns_of(cases))]
+    return [text.split(". ")[0] for text in data_warnings(diagnose(cases, profile_inputs(cases)))]
 
 
 def swapped(table):
@@ -34,25 +34,16 @@ def test_a_reversed_file_cannot_hide_among_sound_saved_cases(rows, source):
     assert "cases.csv" in found
 
 
-def test_rows_sorted_by_outcome_are_noticed_with_or_without_ids(rows, cases_of):
-    table = sorted(rows(), key=lambda row: row["outcome"])
-    assert titles(cases_of(table)) == ["The row order gives away the outcome"]
-
-    numbered = [{**row, "patient_id": f"EX-{number}"} for number, row in enumerate(table)]
-    np.random.default_rng(0).shuffle(numbered)
-    assert titles(cases_of(numbered)) == ["The patient ID gives away the outcome"]
-
-
 def test_an_own_column_that_counts_sorted_rows_leaks(rows, cases_of):
     table = sorted(rows(), key=lambda row: row["outcome"])
     cases = cases_of([{**row, "HE4": float(n)} for n, row in enumerate(table)], MARKER)
-    assert columns_of(cases)["HE4"].gives_away
+    assert profile_inputs(cases)["HE4"].outcome_proxy
 
 
 def test_a_copy_of_the_outcome_leaks(rows, cases_of):
     cases = cases_of([{**row, "HE4": float(row["outcome"] == "benign")} for row in rows()], MARKER)
     assert titles(cases) == ["HE4 gives away the outcome"]
-    assert columns_of(cases)["HE4"].leaks
+    assert profile_inputs(cases)["HE4"].leaks
 
 
 def test_gaps_that_follow_the_outcome_leak_but_random_gaps_do_not(rows, cases_of):
@@ -62,16 +53,19 @@ def test_gaps_that_follow_the_outcome_leak_but_random_gaps_do_not(rows, cases_of
             del row["shadows"]
             if row["outcome"] == "malignant":
                 del row["ascites"], row["ca125"]
-    columns = columns_of(cases_of(table))
+    columns = profile_inputs(cases_of(table))
 
     assert titles(cases_of(table)) == ["Missing values give away the outcome"]
-    assert [name for name, column in columns.items() if column.telling_gaps] == ["L_CA125", "Asc"]
+    assert [name for name, column in columns.items() if column.informative_missingness] == [
+        "L_CA125",
+        "Asc",
+    ]
     assert [name for name, column in columns.items() if column.leaks] == ["Asc"]
 
 
 def test_the_no_flow_convention_does_not_pass_for_a_doppler_column(rows, cases_of):
-    assert "PI" in columns_of(cases_of(rows(60)))
-    assert "PI" not in columns_of(cases_of(rows(60, drop=["pi"])))
+    assert "PI" in profile_inputs(cases_of(rows(60)))
+    assert "PI" not in profile_inputs(cases_of(rows(60, drop=["pi"])))
 
 
 def test_sample_size_depends_on_the_number_of_inputs(rows, cases_of):

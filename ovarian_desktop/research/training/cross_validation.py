@@ -10,6 +10,7 @@ import numpy as np
 
 from ovarian_desktop.evaluation.cases import Floats, Rows
 from ovarian_desktop.evaluation.discrimination import auc
+from ovarian_desktop.evaluation.predictions import FEWEST_TO_COMPARE
 from ovarian_desktop.evaluation.splits import Split, repeated_folds, temporal_split
 from ovarian_desktop.exam.duplicates import linked, twins
 from ovarian_desktop.exam.variables import matrix
@@ -18,7 +19,6 @@ from ovarian_desktop.models.inputs import STARTS, Input, design
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.cases import Cases, rarer
-from ovarian_desktop.research.training.comparison import FEWEST_TO_COMPARE, LOGISTIC, Rival
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import risks_of
@@ -29,19 +29,22 @@ _LIKELY_COPIES = 0.25
 
 
 @dataclass(frozen=True)
-class Validated:
+class CrossValidation:
     method: str
     splits: Sequence[Split]
     """Of the one repeat that every figure comes from."""
     probabilities: Floats
     """In the order of `tested(splits)`."""
-    logistic: Rival
+    logistic: Floats
+    """Logistic regression's risks, in the same order."""
     repeat_aucs: Sequence[float]
     chosen: Counter[str]
     """In how many of all the folds each input was used."""
 
 
-def validate(cases: Cases, names: Sequence[str], recipe: Recipe, progress: Progress) -> Validated:
+def cross_validate(
+    cases: Cases, names: Sequence[str], recipe: Recipe, progress: Progress
+) -> CrossValidation:
     """Of several repeats the one with the median AUC is kept, so that all figures agree."""
     method, repeats = _splits(cases, names, recipe)
     folds = sum(map(len, repeats))
@@ -67,9 +70,9 @@ def validate(cases: Cases, names: Sequence[str], recipe: Recipe, progress: Progr
         _logistic_risks(cases, split, inputs[fold])
         for fold, split in enumerate(splits, start=median * len(splits))
     ]
-    logistic = Rival(LOGISTIC, np.concatenate(baseline))
+    logistic = np.concatenate(baseline)
     chosen = Counter(each.name for each in chain(*inputs))
-    return Validated(method, splits, results[median], logistic, areas, chosen)
+    return CrossValidation(method, splits, results[median], logistic, areas, chosen)
 
 
 def tested(splits: Sequence[Split]) -> Rows:

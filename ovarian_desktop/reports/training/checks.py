@@ -1,0 +1,154 @@
+"""A validated model in words: its held-out results, and the finding of each activation check."""
+
+from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.reports.results import ResultsReport
+from ovarian_desktop.reports.wording import decimal, decimal_interval, p_phrase
+from ovarian_desktop.research.training.active_model import ActiveRisks, Basis
+from ovarian_desktop.research.training.candidate import ValidatedModel
+from ovarian_desktop.research.training.checks import (
+    ACTIVE,
+    ADNEX,
+    CANDIDATE,
+    FEWEST_OF_TWO,
+    LOWEST_AUC_LIMIT,
+    SLOPES,
+    ActivationChecks,
+    Criterion,
+)
+from ovarian_desktop.research.training.diagnostics import reversed_outcome_message
+from ovarian_desktop.research.training.scoring import FALL, MOST_FALLING
+
+TITLES: dict[Criterion, str] = {
+    "real-patients": "Real patients",
+    "posterior": "Calibrated posterior",
+    "sample-size": "Enough cases",
+    "outcome-direction": "Outcome the right way round",
+    "discrimination": "Discrimination",
+    "calibration": "Calibration",
+    "adnex": "Against ADNEX",
+    "active": "Against the active model",
+    "risk-direction": "Risk rises with warning signs",
+}
+RESULTS = {True: "passed", False: "failed", None: "not checked"}
+
+_BASES: dict[Basis, str] = {
+    "all-cases": "",
+    "new-cases": "It is compared on the others alone.",
+    "refitted": "Its recipe stands in for it, fitted afresh in the same folds.",
+    "not-refitted": "Its recipe cannot be refitted.",
+    "needs-ca125": "The active model needs CA 125.",
+}
+
+
+def results_of(part: ValidatedModel, name: str = "Candidate") -> ResultsReport:
+    notes = {ACTIVE: _active_note(part.active)} if part.active else {}
+    if not part.against_ca125 and part.held_out[ADNEX].scored.any():
+        notes[ADNEX] = "ADNEX is here its version without CA 125."
+    return ResultsReport(part.held_out, {CANDIDATE: name}, notes)
+
+
+def _active_note(active: ActiveRisks) -> str:
+    notes = (
+        active.lacking
+        and f"{active.lacking:,} of the {active.risks.size:,} cases lack an input of the active "
+        "model.",
+        active.seen and f"The active model was trained on {active.seen:,} of these cases.",
+        _BASES[active.basis],
+    )
+    return " ".join(note for note in notes if note)
+
+
+def summary(part: ValidatedModel) -> str:
+    return f"{results_of(part).headline(CANDIDATE)}, by {part.validation.method}."
+
+
+def fitness(checks: ActivationChecks) -> str:
+    failed = [TITLES[each][0].lower() + TITLES[each][1:] for each in checks.failed]
+    if failed:
+        return f"It fails these activation checks: {listed(failed)}."
+    return "It passes the activation checks."
+
+
+def reasons(part: ValidatedModel) -> list[str]:
+    """Why it cannot be activated."""
+    return [finding(part, criterion) for criterion in part.checks.failed]
+
+
+def finding(part: ValidatedModel, criterion: Criterion) -> str:
+    checks = part.checks
+    sample, passed = checks.sample, checks.results[criterion]
+    match criterion:
+        case "real-patients" if passed:
+            return "No case is marked as simulated."
+        case "real-patients":
+            return (
+                f"{sample.simulated:,} of the {sample.cases:,} cases are simulated, which makes "
+                "this a demonstration model."
+            )
+        case "posterior" if passed:
+            return "The posterior is the calibrated one."
+        case "posterior":
+            return "The posterior is the paper's uncalibrated one, which is overconfident."
+        case "sample-size":
+            held = ", ".join(f"{count:,} {name}" for name, count in sample.counts.items())
+            copies = sum(sample.counts.values()) < sample.cases
+            opening = "Counting identical rows once, the" if copies else "The"
+            return f"{opening} cases are {held}; at least {checks.fewest} of each are needed."
+        case "outcome-direction" if passed is None:
+            return "The cases hold no known sign of malignancy to check it by."
+        case "outcome-direction":
+            found = (reversed_outcome_message(*each) for each in sample.reversed_outcomes.items())
+            return (
+                " ".join(found) or "The known signs of malignancy do not go with the benign cases."
+            )
+        case "discrimination":
+            digits = 5 if round(checks.auc.low, 3) == LOWEST_AUC_LIMIT else 3
+            return (
+                f"The held-out AUC is {decimal_interval(checks.auc, digits)}: its lower limit is "
+                f"{'not under' if passed else 'under'} {LOWEST_AUC_LIMIT:.2f}."
+            )
+        case "calibration" if passed is None:
+            return "These risks have no finite calibration slope."
+        case "calibration":
+            return (
+                f"The calibration slope is {decimal_interval(checks.slope, 2)}: its interval "
+                f"{'reaches into' if passed else 'lies wholly outside'} {SLOPES[0]}–{SLOPES[1]}."
+            )
+        case "adnex" | "active":
+            return _against(results_of(part), criterion)
+        case "risk-direction" if passed is None:
+            return "Neither ascites nor a papillation moves its risk."
+        case "risk-direction":
+            return (
+                f"Adding ascites or a papillation lowers the risk by over {100 * FALL:g} points in "
+                f"{checks.falling:.1%} of the training cases; at most {MOST_FALLING:.0%} is "
+                "allowed."
+            )
+
+
+def _against(results: ResultsReport, other: str) -> str:
+    if other not in results.table:
+        return "There was no active local model to compare with."
+    if (found := results.table.comparison(CANDIDATE, other)) is None:
+        return results.note(other) or "The held-out cases are too few to compare on."
+    return (
+        f"The AUC {'is' if found.verdict == 'worse' else 'is not'} significantly lower than that "
+        f"of {results.in_a_sentence(other)}: {decimal(found.ours.value)} against "
+        f"{decimal(found.theirs.value)} on {found.outcomes.size:,} cases "
+        f"({p_phrase(found.difference.p)})."
+    )
+
+
+def top_line_finding(checks: ActivationChecks) -> str:
+    if checks.four_classes:
+        return "A four-class model never joins the top line."
+    found = checks.held_out.comparison(CANDIDATE, ADNEX)
+    if found is None or checks.matches_adnex is None:
+        return (
+            f"It was not compared with ADNEX on {FEWEST_OF_TWO} benign and {FEWEST_OF_TWO} "
+            "malignant held-out cases."
+        )
+    return (
+        f"Its AUC is {'no lower' if checks.matches_adnex else 'lower'} than ADNEX's on the same "
+        f"held-out cases ({decimal(found.ours.value)} against {decimal(found.theirs.value)})."
+    )
