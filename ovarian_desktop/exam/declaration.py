@@ -1,7 +1,8 @@
 """What can be declared about a field."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
+from typing import Any
 
 
 class Kind(Enum):
@@ -28,6 +29,21 @@ class Level(Enum):
     """Not asked during the scan."""
 
 
+class Place(Enum):
+    """A field's row on the form, from the top. The report groups its phrases by these too."""
+
+    IDENTITY = auto()
+    HISTORY = auto()
+    OVARY = auto()
+    TYPE = auto()
+    STRUCTURE = auto()
+    CONTENT = auto()
+    TYPICAL = auto()
+    FLOW = auto()
+    INDICES = auto()
+    PELVIS = auto()
+
+
 @dataclass(frozen=True)
 class Choice:
     """One button on the form. `value` is the text that stands for it in files."""
@@ -39,6 +55,8 @@ class Choice:
     synonyms: tuple[str, ...] = ()
     counts_as: int | None = None
     """For a band of counts such as >10: the count that the scores use."""
+    phrase: str | None = None
+    """How the report words this answer, if not by the field's phrase."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,11 @@ class Field:
     choices: tuple[Choice, ...] = ()
     synonyms: tuple[str, ...] = ()
     """Column headers that mean this field, beside its name and label."""
+    place: Place | None = None
+    seldom: bool = False
+    """Moving on through the form passes over it. Tab and the arrow keys stop at it."""
+    phrase: str = ""
+    """How the report words it, with {} for the answer. By default: label, answer and unit."""
 
     def __hash__(self) -> int:
         # The parser looks a field up for every answer, and hashing all its choices is slow.
@@ -81,28 +104,18 @@ class Field:
         return f"{start} {self.high:g} {self.unit}".rstrip()
 
 
-_YES_NO = (
-    Choice("no", "No", "N", synonyms=("n", "0", "false", "absent")),
-    Choice("yes", "Yes", "Y", synonyms=("y", "1", "true", "present")),
-)
-
-
 def yes_no(
     name: str,
     label: str,
     level: Level,
     definition: str,
     *,
-    optional: bool = False,
-    synonyms: tuple[str, ...] = (),
+    phrases: tuple[str | None, str | None] = (None, None),
+    **others: Any,
 ) -> Field:
-    return Field(
-        name,
-        label,
-        Kind.YES_NO,
-        level,
-        definition,
-        optional=optional,
-        choices=_YES_NO,
-        synonyms=synonyms,
+    """`phrases` are the report's for no and for yes."""
+    choices = (
+        Choice("no", "No", "N", synonyms=("n", "0", "false", "absent"), phrase=phrases[0]),
+        Choice("yes", "Yes", "Y", synonyms=("y", "1", "true", "present"), phrase=phrases[1]),
     )
+    return Field(name, label, Kind.YES_NO, level, definition, choices=choices, **others)

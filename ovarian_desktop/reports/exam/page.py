@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import NamedTuple
+
+from ovarian_desktop.reports.templates import render
 
 TITLE = "Adnexal ultrasound report"
 SIDE_BY_SIDE = 2
@@ -46,53 +47,4 @@ def as_plain_text(report: ExamReport) -> str:
 
 def as_html(report: ExamReport) -> str:
     """In the subset of HTML that Qt lays out. Every value is escaped, so markup stays text."""
-
-    def cells(first: str, *others: str, tag: str = "td") -> str:
-        rest = "".join(f'<{tag} width="{82 // len(others)}%">{each}</{tag}>' for each in others)
-        return f'<tr><{tag} width="18%" class="label">{first}</{tag}>{rest}</tr>'
-
-    def result(each: Result) -> str:
-        value = f"<b>{escape(each.value)}</b>&nbsp;&nbsp;" if each.value else ""
-        return value + escape(each.words)
-
-    def table(first: int) -> str:
-        shown = slice(first, first + SIDE_BY_SIDE)
-        header = cells("", *map(escape, report.lesions[shown]), tag="th")
-        rows = (cells(escape(name), *map(result, row[shown])) for name, row in report.results)
-        new_page = ' style="page-break-before: always"' if first else ""
-        return (
-            f'<h3{new_page}>Results</h3><table width="100%" cellspacing="0" class="ruled">'
-            f"<thead>{header}</thead>{''.join(rows)}</table>"
-        )
-
-    identity = "".join(
-        f'<td><span class="label">{escape(name)}</span><br><b>{escape(value)}</b></td>'
-        for name, value in report.identity
-    )
-    findings = "".join(cells(escape(name), escape(text)) for name, text in report.findings)
-    results = "".join(map(table, range(0, len(report.lesions), SIDE_BY_SIDE)))
-    advice = "<br>".join(map(escape, report.advice))
-    warning = f'<p class="warning">{escape(report.warning)}</p>' if report.warning else ""
-    return f"""<style>{_STYLE}</style>{warning}
-<h2>{TITLE}</h2><p class="label">{escape(report.clinic)}</p>
-<table width="100%" cellspacing="0" class="identity"><tr>{identity}</tr></table>
-<h3>Advice</h3>
-<table width="100%" cellspacing="0" class="advice"><tr><td>
-<big><b>{escape(report.headline)}</b></big><br>{advice}</td></tr></table>
-<h3>Findings</h3><table width="100%" cellspacing="0" class="ruled">{findings}</table>
-{results}
-<p class="label" style="margin-top: 12px"><small>{escape(report.versions)}</small></p>"""
-
-
-_STYLE = """
-h2 { margin: 0; }
-h3 { margin: 12px 0 4px 0; }
-p { margin: 0 0 4px 0; }
-table { border-collapse: collapse; }
-th { text-align: left; }
-.label { color: #4a5560; }
-.warning { font-weight: bold; color: #a01f18; }
-.identity td { padding: 4px 12px 2px 0; }
-.advice td { padding: 7px; background: #eef1f4; }
-.ruled td, .ruled th { padding: 3px 14px 3px 0; border-bottom: 1px solid #c9d0d8; }
-"""
+    return render("exam.html", report=report, title=TITLE, side_by_side=SIDE_BY_SIDE)

@@ -14,21 +14,21 @@ from ovarian_desktop.exam.fields import PER_LESION
 
 MOST_LESIONS = 4
 
-Place = tuple[int | None, str]
+Slot = tuple[int | None, str]
 """A lesion's position, or None for the patient, and a field's name."""
 
 
-def place_of(name: str, lesion: int) -> Place:
+def slot_of(name: str, lesion: int) -> Slot:
     return (lesion if name in PER_LESION else None, name)
 
 
-def text_at(exam: Exam, place: Place) -> str:
-    lesion, name = place
+def text_at(exam: Exam, slot: Slot) -> str:
+    lesion, name = slot
     return (exam.patient if lesion is None else exam.lesions[lesion]).get(name, "")
 
 
-def with_text(exam: Exam, place: Place, text: str) -> Exam:
-    lesion, name = place
+def with_text(exam: Exam, slot: Slot, text: str) -> Exam:
+    lesion, name = slot
 
     def changed(texts: Texts) -> Texts:
         return {key: value for key, value in {**texts, name: text}.items() if value}
@@ -39,26 +39,26 @@ def with_text(exam: Exam, place: Place, text: str) -> Exam:
     return replace(exam, lesions=tuple(lesions))
 
 
-def not_asked(exam: Exam) -> dict[Place, str]:
+def not_asked(exam: Exam) -> dict[Slot, rules.NotAsked]:
     """The questions that the other answers settle or rule out, each with the reason."""
     lesions = [parse_texts(texts)[0] for texts in exam.lesions]
-    reasons: dict[Place, str] = {
+    reasons: dict[Slot, rules.NotAsked] = {
         (position, name): reason
         for position, answers in enumerate(lesions)
         for name, reason in rules.not_asked(answers).items()
     }
     if rules.on_both_sides(lesions):
-        reasons[None, "bilateral"] = "There is a lesion on each side"
+        reasons[None, "bilateral"] = rules.NotAsked.BOTH_SIDES
     return reasons
 
 
 @dataclass(frozen=True)
 class Draft:
     exam: Exam
-    aside: Mapping[Place, str] = field(default_factory=dict)
+    aside: Mapping[Slot, str] = field(default_factory=dict)
 
-    def answer(self, place: Place, text: str) -> Self:
-        exam, aside = with_text(self.exam, place, text), dict(self.aside)
+    def answer(self, slot: Slot, text: str) -> Self:
+        exam, aside = with_text(self.exam, slot, text), dict(self.aside)
         skipped = not_asked(exam).keys()
         # Only what this answer rules out: a contradiction in an imported exam must stay in view.
         skipped_already = skipped & not_asked(self.exam).keys()

@@ -10,11 +10,12 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.declaration import Field
+from ovarian_desktop.exam.declaration import Field, Place
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, fields_at
+from ovarian_desktop.reports.exam.remarks import NOT_ASKED, doubt_text
 from ovarian_desktop.ui.exam.choices import ChoiceRow
-from ovarian_desktop.ui.exam.draft import MOST_LESIONS, Draft, not_asked, place_of, text_at
+from ovarian_desktop.ui.exam.draft import MOST_LESIONS, Draft, not_asked, slot_of, text_at
 from ovarian_desktop.ui.exam.lesion_bar import LesionBar
 from ovarian_desktop.ui.exam.question import Answer, Question
 from ovarian_desktop.ui.exam.question_row import QuestionRow
@@ -22,31 +23,13 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import Card, column
 
-_PATIENT = (
-    ("patient_id", "patient_name", "exam_date", "examiner"),
-    ("age", "postmenopausal", "pregnant", "history_ovarian_cancer", "ca125"),
-)
-_WHERE = ("side", "finding")
-_LESION = (
-    ("lesion_type",),
-    ("lesion_mm", "solid_mm", "locules", "papillations", "wall", "thick_septa"),
-    ("content", "shadows"),
-    ("typical_lesion",),
-    ("colour_score", "papillary_flow"),
-    (*rules.DOPPLER_INDICES, "impression"),
-)
-_PELVIS = ("bilateral", "ascites", "metastases")
-_SELDOM = ("exam_date", "examiner", "finding")
-"""Moving on passes over these. Tab and the arrow keys stop at them."""
+_SELDOM = tuple(name for name, field in FIELDS.items() if field.seldom)
+_PATIENT = (Place.IDENTITY, Place.HISTORY)
 _LAST_ROW_QUESTION = 150
 _MARGIN = 10
 _USUAL_WIDTH = 800
 _TYPING_PAUSE_MS = 1200
 _WATCHED = (QEvent.Type.KeyPress, QEvent.Type.FocusIn, QEvent.Type.FocusOut)
-
-
-def _declared(names: Sequence[str]) -> list[Field]:
-    return [FIELDS[name] for name in names]
 
 
 class Form(QWidget):
@@ -68,9 +51,12 @@ class Form(QWidget):
         self.lesion_bar.adding.connect(self.add_lesion)
         self.lesion_bar.removing.connect(self.remove_lesion)
 
-        patient_rows = [QuestionRow(_declared(names)) for names in _PATIENT]
-        lesion_rows = [QuestionRow(_declared(_WHERE), self.lesion_bar)]
-        lesion_rows += (QuestionRow(_declared(names)) for names in _LESION)
+        patient_rows = [QuestionRow(fields_at(place)) for place in _PATIENT]
+        lesion_rows = [
+            QuestionRow(fields_at(place), self.lesion_bar if place is Place.OVARY else None)
+            for place in Place
+            if place not in (*_PATIENT, Place.PELVIS)
+        ]
         self._rows = [self._connected(row) for row in patient_rows + lesion_rows]
         self._room = _USUAL_WIDTH
         patient, lesion = Card(*patient_rows, spacing=3), Card(*lesion_rows, spacing=3)
@@ -133,7 +119,7 @@ class Form(QWidget):
             earlier.hide()
             earlier.deleteLater()
         self._own_fields = own_fields
-        row = QuestionRow([*_declared(_PELVIS), *own_fields], width=_LAST_ROW_QUESTION)
+        row = QuestionRow([*fields_at(Place.PELVIS), *own_fields], width=_LAST_ROW_QUESTION)
         self._rows.append(self._connected(row))
         row.fold(self._room)
         self._last_card.body.addWidget(row)
@@ -152,7 +138,7 @@ class Form(QWidget):
             draft = draft.answer((None, "examiner"), self.examiner)
         if not field.choices:
             self._typing.start()
-        self._commit(draft.answer(place_of(field.name, self._session.lesion), text))
+        self._commit(draft.answer(slot_of(field.name, self._session.lesion), text))
 
     def _commit(self, draft: Draft) -> None:
         self._draft = draft
@@ -173,15 +159,15 @@ class Form(QWidget):
         findings = session.findings[session.lesion]
         reasons, doubts = not_asked(session.exam), rules.doubts(findings.values)
         for name, question in self.questions.items():
-            place, problem = place_of(name, session.lesion), findings.problems.get(name, "")
+            slot, problem = slot_of(name, session.lesion), findings.problems.get(name, "")
             remarked = not self._typing.isActive() or bool(question.answer.remark)
             question.show_answer(
                 Answer(
-                    text_at(session.exam, place),
+                    text_at(session.exam, slot),
                     findings.values.get(name),
-                    not_asked="" if problem else reasons.get(place, ""),
+                    not_asked=NOT_ASKED[reasons[slot]] if slot in reasons and not problem else "",
                     problem=problem if remarked else "",
-                    doubt=doubts.get(name, "") if remarked else "",
+                    doubt=doubt_text(doubts[name]) if remarked and name in doubts else "",
                 )
             )
         for row in self._rows:
