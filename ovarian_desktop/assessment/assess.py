@@ -8,8 +8,6 @@ from ovarian_desktop.assessment.advice import (
     Advice,
     leading_lesion,
     lesion_advice,
-    lesion_name,
-    top_line,
 )
 from ovarian_desktop.assessment.results import Models, Results, assess_lesions
 from ovarian_desktop.assessment.settings import Settings
@@ -32,14 +30,14 @@ class Assessment:
     advice: tuple[Advice, ...]
     """Each lesion's own."""
     leading: int
-    top_line: Advice
+
+    @property
+    def top_line(self) -> Advice:
+        return self.advice[self.leading]
 
     @property
     def finished(self) -> bool:
         return all(each.finished for each in self.advice)
-
-    def name(self, lesion: int) -> str:
-        return lesion_name(self.lesions[lesion].findings, lesion)
 
     def scale(self, risk: Risk | None = None) -> RiskScale:
         """The thresholds of the model that gave `risk`, or of the one in use."""
@@ -76,5 +74,4 @@ def assess_exams(
                 own,
                 advice,
                 leading_lesion(own, advice),
-                top_line(own, advice),
             )

@@ -1,7 +1,7 @@
 """An exam's results as codes and numbers, ready for JSON: what the record keeps.
 
-The keys are stored, so they never change. A score that gave no value is absent, and so is one
-that was declared after the exam was saved.
+The keys are stored, so they never change. A score that gave no value is absent. "declared"
+lists the scores that existed when the exam was saved.
 """
 
 from typing import Any
@@ -18,15 +18,16 @@ LSSVM = "lssvm"
 
 def issued_results(assessment: Assessment) -> dict[str, Any]:
     lesions = [
-        {"advice": _advice(advice, results), "scores": _scores(results, assessment)}
+        {"advice": advice_codes(advice, results), "scores": _scores(results, assessment)}
         for results, advice in zip(assessment.lesions, assessment.advice, strict=True)
     ]
     lead = assessment.leading
-    exam = _advice(assessment.top_line, assessment.lesions[lead])
-    return {"advice": exam | {"finished": assessment.finished, "leading": lead}, "lesions": lesions}
+    exam = advice_codes(assessment.top_line, assessment.lesions[lead])
+    exam |= {"finished": assessment.finished, "leading": lead}
+    return {"advice": exam, "lesions": lesions, "declared": list(SCORES)}
 
 
-def _advice(advice: Advice, results: Results) -> dict[str, Any]:
+def advice_codes(advice: Advice, results: Results) -> dict[str, Any]:
     return {
         "band": advice.band and int(advice.band),
         "finished": advice.finished,

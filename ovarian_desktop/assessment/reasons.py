@@ -7,15 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.exam.listing import written
 from ovarian_desktop.models.inputs import Array
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.scores.bands import count_in
 
 MOST_REASONS = 9
-"""Each further finding doubles the work, so the weakest beyond these count as one."""
+"""Each further finding doubles the work, so the weakest beyond these count as OTHERS."""
+OTHERS = ""
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Reasons:
     typical: float
     """The risk of a case with the median training value of every input."""
     moves: tuple[tuple[str, float], ...]
-    """Each finding that differs from that case and its share of the difference, largest first."""
+    """Each field that differs from that case and its share of the difference, largest first."""
 
 
 def reasons(assessment: Assessment, lesion: int) -> Reasons | None:
@@ -43,14 +41,13 @@ def reasons(assessment: Assessment, lesion: int) -> Reasons | None:
 
     # The variables of one question, such as the colour score's, change together.
     fields = np.array([each.field for each in model.inputs])
-    differing = list(dict.fromkeys(fields[patient != typical].tolist()))
-    names = [_finding(field, findings) for field in differing]
-    groups = np.array([fields == field for field in differing], float).reshape(-1, len(fields))
+    names = list(dict.fromkeys(fields[patient != typical].tolist()))
+    groups = np.array([fields == field for field in names], float).reshape(-1, len(fields))
     if len(groups) > MOST_REASONS:
         alone = risks(np.vstack([0 * typical, groups]))
         order = np.argsort(-abs(alone[1:] - alone[0]))
         kept, merged = np.split(order, [MOST_REASONS - 1])
-        names = [*(names[at] for at in kept), "Other findings"]
+        names = [*(names[at] for at in kept), OTHERS]
         groups = np.vstack([groups[kept], groups[merged].sum(axis=0)])
     subsets = (np.arange(2 ** len(groups))[:, None] >> np.arange(len(groups))) & 1
     values = risks(subsets @ groups)
@@ -71,33 +68,9 @@ def _shapley(subsets: NDArray[np.int_], values: Array) -> list[float]:
     return moves
 
 
-def _finding(name: str, findings: Findings) -> str:
-    if name not in findings.values:
-        return label_of(name)
-    unit = FIELDS[name].unit if name in FIELDS else ""
-    return f"{label_of(name)}: {written(findings.values[name])} {unit}".rstrip()
-
-
-@dataclass(frozen=True)
-class Frequency:
-    """A risk as women in 100, for the icon array."""
-
-    count: int
-    sentence: str
-    source: str
-
-
-def natural_frequency(assessment: Assessment) -> Frequency | None:
-    """The top line's risk in plain words. None unless it rests on a validated risk and is final."""
+def women_in_100(assessment: Assessment) -> int | None:
+    """The top line's risk. None unless it rests on a validated risk and is final."""
     top = assessment.top_line
     if not assessment.finished or top.band is None or (top.risk is None and top.band.refers):
         return None
-    count = 0 if top.risk is None else count_in(100, top.risk)
-    if count < 1:
-        share = "Fewer than 1"
-    elif count > 99:
-        share, count = "More than 99", 99
-    else:
-        share = f"About {count}"
-    sentence = f"{share} in 100 women with these findings have a malignant or borderline tumour."
-    return Frequency(count, sentence, top.basis)
+    return 0 if top.risk is None else count_in(100, top.risk)

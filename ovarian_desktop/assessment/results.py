@@ -38,6 +38,10 @@ def demonstration_models(risk_model: str = DEFAULT_RISK_MODEL) -> Models:
     return Models(shipped_risk_model(risk_model), shipped_type_model())
 
 
+class NoModel(NotGiven):
+    """No model applies. The argument is "pregnant", or the finding that is no lesion."""
+
+
 class Results(NamedTuple):
     """One lesion's results. In the place of one that cannot be given stands a NotGiven."""
 
@@ -95,8 +99,7 @@ def _where_models_apply(results: Results) -> Results:
 
 def _no_model_applies(findings: Findings) -> NotGiven | None:
     if findings.values.get("pregnant"):
-        return NotGiven("Not validated in pregnancy")
+        return NoModel("pregnant")
     if not findings.has_lesion:
-        normal = findings.values["finding"] == "none"
-        return NotGiven("There is no lesion to assess" if normal else "Not assessable")
+        return NoModel(findings.values["finding"])
     return findings.unreadable("pregnant", "finding")

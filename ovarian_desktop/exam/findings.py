@@ -7,8 +7,7 @@ from itertools import starmap
 from typing import Any
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.symbols import fields_from_symbols
 
 _ORDER = {name: position for position, name in enumerate(FIELDS)}
@@ -17,11 +16,6 @@ _ORDER = {name: position for position, name in enumerate(FIELDS)}
 class NotGiven(Exception):
     """Why a result is not given. It is kept and shown in the result's place."""
 
-    @property
-    def brief(self) -> str:
-        """For a place with room for one line."""
-        return str(self)
-
 
 class Needs(NotGiven):
     """A result cannot be given until these fields are answered or corrected."""
@@ -29,13 +23,6 @@ class Needs(NotGiven):
     @property
     def fields(self) -> tuple[str, ...]:
         return tuple(sorted(set(self.args), key=lambda name: (_ORDER.get(name, len(_ORDER)), name)))
-
-    @property
-    def brief(self) -> str:
-        return "Needs: " + listed(map(label_of, self.fields), most=2)
-
-    def __str__(self) -> str:
-        return "Needs: " + listed(map(label_of, self.fields))
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from ovarian_desktop.reports.document import (
     Section,
     Table,
 )
+from ovarian_desktop.reports.exam.advice_wording import BANDS
 from ovarian_desktop.reports.performance import calibration_figure, calibration_table
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.wording import NONE, decimal_interval, percent_interval
@@ -36,7 +37,7 @@ from ovarian_desktop.research.monitoring import (
     Score,
     operated_lesions,
 )
-from ovarian_desktop.scores.bands import Band, percent
+from ovarian_desktop.scores.bands import percent
 
 FEWEST = 5
 """Benign and malignant lesions, each, below which no AUC or calibration is worked out."""
@@ -176,7 +177,7 @@ def _missed(lesions: list[Lesion], scores: list[Score]) -> Iterator[Section]:
             str(each.day or NONE),
             each.side or NONE,
             each.outcome,
-            Band(int(each.calls[TOP_LINE].value)).label,
+            BANDS[int(each.calls[TOP_LINE].value)],
             percent(each.calls[ADNEX].value) if ADNEX in each.calls else NONE,
         )
         for each in missed[:_MOST_LISTED]

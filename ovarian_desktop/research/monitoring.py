@@ -37,7 +37,11 @@ ORADS = Score("O-RADS", "4 or 5")
 RMI = {n: Score(version.name, f"{version.cut_off} or more") for n, version in VERSIONS.items()}
 PUBLISHED = (TOP_LINE, EXAMINER, ADNEX, LR2, SIMPLE_RULES, ORADS, *RMI.values())
 
-_BANDS = {band.label: band for band in Band}
+_BANDS = dict(
+    zip(
+        ("Almost certainly benign", "Low risk", "Intermediate risk", "High risk"), Band, strict=True
+    )
+)
 _SUSPICION = {"benign": 0, "uncertain": 1, "inconclusive": 1, "malignant": 2}
 
 

@@ -8,13 +8,7 @@ import numpy as np
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.variables import OVER_10_LOCULES
 
-OUTCOMES = {
-    "benign": "Benign",
-    "borderline": "Borderline",
-    "stage_1": "Stage I",
-    "stage_2_4": "Stage II–IV",
-    "metastatic": "Metastatic",
-}
+OUTCOMES = ("benign", "borderline", "stage_1", "stage_2_4", "metastatic")
 
 # Each row is a term; the columns are the log-odds against benign of the other four outcomes.
 _WITH_CA125 = (
@@ -55,10 +49,6 @@ class Adnex(NamedTuple):
     with_ca125: bool
     out_of_range: tuple[str, ...]
     """Fields beyond what the model's own calculator accepted."""
-
-    @property
-    def name(self) -> str:
-        return "ADNEX" if self.with_ca125 else "ADNEX without CA 125"
 
     @property
     def log_odds(self) -> float:

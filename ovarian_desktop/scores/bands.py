@@ -6,7 +6,6 @@ from enum import IntEnum
 
 BAND_EDGES = (0.01, 0.10, 0.50)
 REFERRAL_RISK = 0.10
-GUIDELINE = "ESGO/ISUOG/IOTA/ESGE 2021"
 
 
 class Band(IntEnum):
@@ -18,27 +17,11 @@ class Band(IntEnum):
     HIGH = 5
 
     @property
-    def label(self) -> str:
-        return _WORDS[self][0]
-
-    @property
-    def next_step(self) -> str:
-        """What GUIDELINE advises."""
-        return _WORDS[self][1]
-
-    @property
     def refers(self) -> bool:
         return self >= Band.INTERMEDIATE
 
 
 _BANDS = tuple(Band)
-_REFER = "Refer to a gynaecological oncology centre"
-_WORDS = {
-    Band.ALMOST_CERTAINLY_BENIGN: ("Almost certainly benign", "Follow up, if free of symptoms"),
-    Band.LOW: ("Low risk", "Manage in general gynaecology"),
-    Band.INTERMEDIATE: ("Intermediate risk", _REFER),
-    Band.HIGH: ("High risk", _REFER),
-}
 
 
 def band_of(risk: float) -> Band:

@@ -2,16 +2,9 @@
 
 from ovarian_desktop.exam.findings import Findings
 
-DESCRIPTORS = {
-    "BD1": "unilocular ground-glass cyst under 100 mm, before the menopause",
-    "BD2": "unilocular mixed cyst with shadows, under 100 mm, before the menopause",
-    "BD3": "smooth anechoic unilocular cyst under 100 mm",
-    "BD4": "smooth unilocular cyst under 100 mm",
-}
-
 
 def benign_descriptor(findings: Findings) -> str | None:
-    """The key of the first descriptor that fits, if any."""
+    """The first of BD1 to BD4 that fits, if any."""
     need = findings.need
     if need("lesion_type") != ["unilocular"] or need("lesion_mm")[0] >= 100:
         return None

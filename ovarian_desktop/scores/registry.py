@@ -55,6 +55,10 @@ class Score:
     def positive(self, value: float) -> bool:
         return value >= self.cut_off
 
+    def refers(self, value: float) -> bool | None:
+        """None for a middle grade, which counts as positive but points neither way."""
+        return None if 0 < value < len(self.grades) - 1 else value >= self.cut_off
+
 
 def attempts(compute: Callable[[Findings], Any], lesions: Iterable[Findings]) -> list[Any]:
     """Each lesion's result, or in its place the NotGiven that says why there is none."""

@@ -7,25 +7,14 @@ from ovarian_desktop.exam.findings import Findings
 
 INPUTS = ("lesion_type", "solid_mm", "papillations", "shadows", "colour_score", "ascites")
 RESULTS = ("benign", "inconclusive", "malignant")
-FEATURES = {
-    "B1": "unilocular",
-    "B2": "solid part under 7 mm",
-    "B3": "acoustic shadows",
-    "B4": "smooth multilocular, under 100 mm",
-    "B5": "no flow",
-    "M1": "irregular solid tumour",
-    "M2": "ascites",
-    "M3": "four or more papillations",
-    "M4": "irregular multilocular-solid, 100 mm or more",
-    "M5": "very strong flow",
-}
+FEATURES = ("B1", "B2", "B3", "B4", "B5", "M1", "M2", "M3", "M4", "M5")
 
 
 class SimpleRules(NamedTuple):
     result: str
     """One of RESULTS."""
     features: tuple[str, ...]
-    """The keys of the FEATURES that are present."""
+    """The FEATURES that are present."""
 
 
 def simple_rules(findings: Findings) -> SimpleRules:

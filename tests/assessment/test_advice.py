@@ -6,6 +6,8 @@ from hypothesis import given
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.findings import Needs, NotGiven
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.reports.exam.advice_wording import top_line_text as said
+from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.scores.bands import Band, band_of
 from tests.made_up import CANCER, MULTILOCULAR, ONE_WITH_SOLID, answers, assessed, valid_answers
 
@@ -22,25 +24,25 @@ def test_a_benign_descriptor_gives_the_band_although_adnex_is_above_one_percent(
     found = assessed(answers(lesion_mm=80.0))
     assert found.lesions[0].adnex.risk > 0.01
     assert found.top_line.band is Band.ALMOST_CERTAINLY_BENIGN
-    assert "BD3" in found.top_line.basis
-    assert found.top_line.guideline == "ESGO/ISUOG/IOTA/ESGE 2021"
+    assert "BD3" in said(found).basis
+    assert said(found).guideline == "ESGO/ISUOG/IOTA/ESGE 2021"
 
 
 def test_adnex_overrides_a_descriptor_and_says_why():
     old = {"age": 70.0, "postmenopausal": True, "oncology_centre": True}
-    top = assessed(answers(old, lesion_mm=90.0, ca125=900.0)).top_line
+    top = (found := assessed(answers(old, lesion_mm=90.0, ca125=900.0))).top_line
     assert top.risk == pytest.approx(0.42, abs=0.005)
     assert top.band is Band.INTERMEDIATE
-    assert "oncology centre" in top.next_step
-    assert "BD3 fits, but" in top.notes[0]
+    assert "oncology centre" in said(found).next_step
+    assert "BD3 fits, but" in said(found).notes[0]
 
 
 def test_orads_5_overrides_a_low_adnex_and_says_why():
     found = assessed(answers(age=30.0, lesion_mm=40.0, metastases=True))
     assert found.lesions[0].adnex.risk == pytest.approx(0.009, abs=0.0005)
     assert (found.top_line.band, found.top_line.risk) == (Band.HIGH, None)
-    assert found.top_line.basis == "O-RADS 5: peritoneal nodules"
-    assert "overrides" in found.top_line.notes[0]
+    assert said(found).basis == "O-RADS 5: peritoneal nodules"
+    assert "overrides" in said(found).notes[0]
 
 
 def test_a_higher_adnex_never_lowers_the_band_of_an_orads_5_lesion():
@@ -50,9 +52,9 @@ def test_a_higher_adnex_never_lowers_the_band_of_an_orads_5_lesion():
 
 
 def test_orads_4_under_a_low_band_is_named_as_a_disagreement():
-    top = assessed(answers(MULTILOCULAR, wall="irregular")).top_line
+    top = (found := assessed(answers(MULTILOCULAR, wall="irregular"))).top_line
     assert top.band is Band.LOW
-    assert top.notes == (
+    assert said(found).notes == (
         "The scores disagree: referral by O-RADS 4, but not by ADNEX, LR2, Simple Rules and RMI I.",
     )
 
@@ -72,23 +74,23 @@ def test_within_a_band_the_higher_risk_leads_whatever_the_orads_category():
 
 
 def test_reassurance_about_one_of_two_lesions_says_so():
-    assert "for the one described" in assessed(answers(bilateral=True)).top_line.notes[-1]
+    assert "for the one described" in said(assessed(answers(bilateral=True))).notes[-1]
     both = assessed(answers(bilateral=True, side="left"), answers(side="right"))
-    assert both.top_line.notes == ()
+    assert said(both).notes == ()
 
 
 def test_a_label_that_is_set_aside_shows_in_the_top_line_but_never_softens_a_referral():
     cyst = answers(age=60.0, postmenopausal=True, typical_lesion="haemorrhagic")
-    (note,) = assessed(cyst).top_line.notes
+    (note,) = said(assessed(cyst)).notes
     assert "set aside: she is postmenopausal. Review by a scan within 2–3 months" in note
-    assert "Review" not in " ".join(assessed(cyst, answers(CANCER)).top_line.notes)
+    assert "Review" not in " ".join(said(assessed(cyst, answers(CANCER))).notes)
 
 
 def test_what_could_not_be_seen_is_never_called_no_lesion():
     found = assessed(answers(CANCER, pregnant=True), {"finding": "not-assessable"})
-    assert "Lesion 2 is not assessable." in found.top_line.notes
+    assert "Lesion 2 is not assessable." in said(found).notes
     assert (
-        str(assessed({"finding": "not-assessable"}).lesions[0].scores["adnex"]) == "Not assessable"
+        why(assessed({"finding": "not-assessable"}).lesions[0].scores["adnex"]) == "Not assessable"
     )
 
 
@@ -99,16 +101,16 @@ def test_nothing_reassures_while_a_lesion_is_unfinished(other):
 
 
 def test_a_warning_does_not_wait_for_the_other_lesion():
-    top = assessed(answers(CANCER), {"side": "left"}).top_line
+    top = (found := assessed(answers(CANCER), {"side": "left"})).top_line
     assert top.band is Band.HIGH
-    assert "Lesion 2 (left) is unfinished." in top.notes
+    assert "Lesion 2 (left) is unfinished." in said(found).notes
 
 
 @pytest.mark.parametrize("gap", ["ascites", "metastases", "age", "wall", "oncology_centre"])
 def test_a_descriptor_waits_for_whatever_could_override_it(gap):
-    top = assessed(answers({gap: None})).top_line
-    assert (top.band, top.headline) == (None, "Unfinished")
-    assert top.basis == str(Needs(gap))
+    top = (found := assessed(answers({gap: None}))).top_line
+    assert (top.band, said(found).headline) == (None, "Unfinished")
+    assert said(found).basis == why(Needs(gap))
 
 
 @pytest.mark.parametrize("field", ["ca125", "pregnant", "finding", "typical_lesion"])
@@ -127,13 +129,13 @@ def test_pregnancy_gives_orads_and_no_risk():
     found = assessed(answers(CANCER, pregnant=True))
     results = found.lesions[0]
     assert (found.top_line.band, results.orads.category) == (None, 5)
-    assert "oncologist" in found.top_line.next_step
+    assert "oncologist" in said(found).next_step
     others = [result for key, result in results.scores.items() if key != "orads"]
     assert all(isinstance(each, NotGiven) for each in (*results[1:4], *others))
 
 
 def test_a_likely_slip_of_unit_reaches_the_top_line():
-    assert "9 cm would be 90 mm" in assessed(answers(lesion_mm=9.0)).top_line.notes[-1]
+    assert "9 cm would be 90 mm" in said(assessed(answers(lesion_mm=9.0))).notes[-1]
 
 
 WORRIES_LSSVM = answers(ONE_WITH_SOLID, papillations=1, bilateral=True, ca125=600.0, shadows=True)
@@ -141,9 +143,9 @@ WORRIES_LSSVM = answers(ONE_WITH_SOLID, papillations=1, bilateral=True, ca125=60
 
 def test_a_local_model_leads_only_when_it_is_the_more_cautious():
     assert not assessed(WORRIES_LSSVM).top_line.band.refers
-    top = assessed(WORRIES_LSSVM, models=local_models()).top_line
+    top = (found := assessed(WORRIES_LSSVM, models=local_models())).top_line
     assert top.band.refers
-    assert top.basis.endswith("by Local")
+    assert said(found).basis.endswith("by Local")
     calm = assessed(answers(CANCER), models=local_models(), thresholds=Thresholds(prevalence=0.001))
     assert calm.top_line == assessed(answers(CANCER)).top_line
 

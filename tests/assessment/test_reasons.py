@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 
 from ovarian_desktop.assessment import reasons as module
-from ovarian_desktop.assessment.ca125 import CURVE, ca125_curves, pending_ca125
-from ovarian_desktop.assessment.reasons import natural_frequency, reasons
+from ovarian_desktop.assessment.ca125 import CURVE, ca125_curves
+from ovarian_desktop.assessment.reasons import OTHERS, reasons, women_in_100
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.reports.exam.advice_wording import frequency_sentence, pending_ca125
 from ovarian_desktop.reports.exam.facts import all_facts
 from ovarian_desktop.reports.exam.score_table import score_rows
 from tests.made_up import CANCER, MULTILOCULAR, answers, assessed, valid_answers
@@ -35,8 +36,7 @@ def test_the_moves_are_the_mean_effect_over_every_order_of_the_findings():
     for order in itertools.permutations(changes):
         for at, name in enumerate(order):
             effects[name].append(risk(order[: at + 1]) - risk(order[:at]))
-    labels = ["Ascites: yes", "Bilateral: yes", "Colour score: 4"]
-    expected = dict(zip(labels, map(np.mean, effects.values()), strict=True))
+    expected = dict(zip(changes, map(np.mean, effects.values()), strict=True))
     assert dict(reasons(assessed(typical | changes), 0).moves) == pytest.approx(expected)
 
 
@@ -45,7 +45,7 @@ def test_the_weakest_findings_are_merged_and_the_sum_stays_exact(monkeypatch):
     found = assessed(answers(CANCER, ascites=True, bilateral=True))
     why = reasons(found, 0)
     assert len(why.moves) == 3
-    assert "Other findings" in dict(why.moves)
+    assert OTHERS in dict(why.moves)
     assert why.typical + sum(dict(why.moves).values()) == pytest.approx(found.lesions[0].lssvm.risk)
 
 
@@ -53,7 +53,7 @@ def test_the_curves_are_what_the_screen_would_show_at_each_value():
     curves = ca125_curves(assessed(answers(CANCER, ca125=None)), 0)
     results = assessed(answers(CANCER, ca125=CURVE[20])).lesions[0]
     expected = (results.lssvm.risk, results.adnex.risk)
-    assert (curves["LS-SVM"][20], curves["ADNEX"][20]) == pytest.approx(expected)
+    assert (curves["lssvm"][20], curves["adnex"][20]) == pytest.approx(expected)
 
 
 def test_no_curve_where_no_model_applies():
@@ -82,12 +82,12 @@ def test_a_pending_result_that_cannot_matter_or_is_not_pending():
 
 def test_women_in_100_comes_from_a_validated_risk_only():
     found = assessed(answers(CANCER))
-    frequency = natural_frequency(found)
-    assert frequency.count == round(100 * found.lesions[0].adnex.risk)
-    assert frequency.sentence.startswith(f"About {frequency.count} in 100 women")
-    assert natural_frequency(assessed(answers())).sentence.startswith("Fewer than 1 in 100")
-    assert natural_frequency(assessed(answers(metastases=True))) is None
-    assert natural_frequency(assessed(answers(CANCER), {})) is None
+    count = women_in_100(found)
+    assert count == round(100 * found.lesions[0].adnex.risk)
+    assert frequency_sentence(found).startswith(f"About {count} in 100 women")
+    assert frequency_sentence(assessed(answers())).startswith("Fewer than 1 in 100")
+    assert women_in_100(assessed(answers(metastases=True))) is None
+    assert women_in_100(assessed(answers(CANCER), {})) is None
 
 
 @pytest.mark.parametrize(

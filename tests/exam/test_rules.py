@@ -76,7 +76,7 @@ def test_questions_that_cannot_apply():
 
 
 def test_needs_names_every_gap_in_scanning_order():
-    with pytest.raises(Needs, match=r"^Needs: Age and Ascites$"):
+    with pytest.raises(Needs, check=lambda needs: needs.fields == ("age", "ascites")):
         examine({"wall": "smooth"}).need("ascites", "wall", "age")
 
 

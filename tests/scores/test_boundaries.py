@@ -31,7 +31,7 @@ def test_adnex_counts_locules_above_ten_and_papillations_up_to_four():
 
 def test_an_unreadable_ca125_is_not_a_pending_one():
     assert not adnex(lesion(ca125=None)).with_ca125
-    with pytest.raises(Needs, match="CA 125"):
+    with pytest.raises(Needs, match="ca125"):
         adnex(examine(answers(ca125=None), {"ca125": "not a number"}))
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.exam.rules import SOLID_PART
+from ovarian_desktop.reports.exam.orads_wording import label_notes, management_text, row_text
 from ovarian_desktop.scores.orads import orads
 from tests.made_up import (
     MANY_WITH_SOLID,
@@ -54,12 +55,11 @@ def test_every_valid_complete_exam_gets_exactly_one_answer(values):
     quiet = {**values, "ascites": False, "metastases": False}
     score = orads(examine(quiet))
     assert score.management
-    assert not score.management.startswith("Needs")
     if score.row.startswith("typical"):
         assert values["lesion_type"] not in SOLID_PART
     else:
         assert [score.category] == rows_that_fit(examine(quiet).values)
-        assert bool(score.notes) == ("typical_lesion" in values)
+        assert bool(score.objection) == ("typical_lesion" in values)
     for spread in ("ascites", "metastases"):
         assert orads(examine({**quiet, spread: True})).category == 5
 
@@ -108,7 +108,7 @@ def test_an_answer_given_early_is_the_answer_of_the_complete_exam(values, data):
 def test_category_and_management_on_both_sides_of_each_boundary(changes, category, management):
     score = orads(lesion(changes))
     assert score.category == category
-    assert score.management.startswith(management)
+    assert management_text(score).startswith(management)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_category_and_management_on_both_sides_of_each_boundary(changes, categor
 def test_a_typical_label_cannot_hide_the_findings(label, changes, objection):
     score = orads(lesion(changes, typical_lesion=label))
     assert score[:3] == orads(lesion(changes))[:3]
-    assert objection in score.notes[0]
+    assert objection in label_notes(score)[0]
 
 
 def test_three_to_ten_locules_is_not_taken_for_three():
@@ -138,8 +138,8 @@ def test_three_to_ten_locules_is_not_taken_for_three():
 
 
 def test_ascites_beside_a_benign_cyst_is_never_a_quiet_2():
-    assert "unless the ascites has another cause" in orads(lesion(ascites=True)).row
-    with pytest.raises(Needs, match="Ascites"):
+    assert "unless the ascites has another cause" in row_text(orads(lesion(ascites=True)))
+    with pytest.raises(Needs, match="ascites"):
         orads(lesion(ascites=None))
 
 

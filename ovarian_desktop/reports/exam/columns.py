@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from ovarian_desktop.assessment.advice import Advice
 from ovarian_desktop.assessment.assess import Assessment, assess_exams
 from ovarian_desktop.assessment.results import Models, Results
 from ovarian_desktop.assessment.settings import Settings
@@ -12,9 +11,16 @@ from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.progress import Progress, silent
+from ovarian_desktop.reports.exam.advice_wording import (
+    BANDS,
+    TopLineText,
+    model_name,
+    top_line_text,
+)
 from ovarian_desktop.reports.exam.model_wording import decision_text
+from ovarian_desktop.reports.exam.orads_wording import label_notes, management_text, row_text
+from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.scores.adnex import OUTCOMES
-from ovarian_desktop.scores.orads import Orads
 from ovarian_desktop.scores.registry import SCORES
 
 Cell = str | float | None
@@ -59,7 +65,7 @@ def assess_table(
 
 
 def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[str, Cell]]:
-    top = assessment.top_line
+    top = top_line_text(assessment)
     for results, own in zip(assessment.lesions, assessment.advice, strict=True):
         findings, risk, types, descriptor, scores = results
         cells = empty.copy()
@@ -77,13 +83,13 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
             cells.update(zip(_TYPES, types.probabilities, strict=True))
             cells["types_model"] = types.model.card.title
         if adnex := results.adnex:
-            cells["adnex_model"] = adnex.name
+            cells["adnex_model"] = model_name(adnex)
         if isinstance(descriptor, str):
             cells["benign_descriptor"] = descriptor
         if orads := results.orads:
-            cells["orads_row"], cells["orads_management"] = orads.row, orads.management
+            cells["orads_row"], cells["orads_management"] = row_text(orads), management_text(orads)
         cells["problems"] = "; ".join(_problems(results))
-        cells["lesion_band"] = own.band.label if own.band else None
+        cells["lesion_band"] = BANDS[own.band] if own.band else None
         cells["exam_advice"], cells["exam_next_step"] = top.headline, top.next_step
         cells["exam_basis"] = top.basis
         cells["exam_notes"] = " ".join((*top.notes, *_cautions(results, top)))
@@ -98,7 +104,7 @@ def _problems(results: Results) -> Iterator[str]:
     reasons = [each for each in (*results, *results.scores.values()) if isinstance(each, NotGiven)]
     if not reasons:
         return
-    yield from dict.fromkeys(str(each) for each in reasons if not isinstance(each, Needs))
+    yield from dict.fromkeys(why(each) for each in reasons if not isinstance(each, Needs))
     needed = Needs(*(name for each in reasons if isinstance(each, Needs) for name in each.args))
     for name in needed.fields:
         if name in values:
@@ -107,13 +113,13 @@ def _problems(results: Results) -> Iterator[str]:
         yield f"not assessed: {', '.join(empty)}"
 
 
-def _cautions(results: Results, top: Advice) -> Iterator[str]:
+def _cautions(results: Results, top: TopLineText) -> Iterator[str]:
     if results.findings.values.get("simulated"):
         yield "Simulated patient."
     for result in (results.lssvm, results.types):
         if not isinstance(result, NotGiven) and result.out_of_range:
             fields = ", ".join(result.out_of_range)
             yield f"Outside the training range of {result.model.card.name}: {fields}."
-    if isinstance(results.orads, Orads) and results.orads.notes:
+    if results.orads and results.orads.objection:
         said = " ".join(top.notes)
-        yield from (note for note in results.orads.notes if note not in said)
+        yield from (note for note in label_notes(results.orads) if note not in said)

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.assessment.reasons import OTHERS
+from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.listing import written
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
 from ovarian_desktop.learning.lssvm import INTERVAL_LEVEL
 from ovarian_desktop.models.decision import Decision
@@ -60,6 +63,14 @@ def type_shares(types: Types) -> list[tuple[str, str]]:
         (name.capitalize(), percent(share, ()))
         for name, share in zip(TUMOUR_TYPES, types.probabilities, strict=True)
     ]
+
+
+def finding_text(name: str, findings: Findings) -> str:
+    """One of the reasons for a risk."""
+    if name not in findings.values:
+        return "Other findings" if name == OTHERS else label_of(name)
+    unit = FIELDS[name].unit if name in FIELDS else ""
+    return f"{label_of(name)}: {written(findings.values[name])} {unit}".rstrip()
 
 
 def beyond_training(fields: Sequence[str]) -> str:

@@ -3,7 +3,6 @@
 from ovarian_desktop import __version__
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.assessment.ca125 import pending_ca125
 from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import Findings, NotGiven
@@ -11,8 +10,10 @@ from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.models.card import Card
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam import findings_text
+from ovarian_desktop.reports.exam.advice_wording import lesion_name, pending_ca125, top_line_text
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.reports.exam.page import ExamReport, Result
+from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows
 
 _IDENTITY = ("patient_id", "patient_name", "exam_date", "examiner")
@@ -22,9 +23,9 @@ def exam_report(
     assessment: Assessment, clinic: str, *, example: bool = False, demonstration: bool = False
 ) -> ExamReport:
     """Demonstration models are left out unless `demonstration` is set, and are then labelled."""
-    lesions, models, top = assessment.lesions, assessment.models, assessment.top_line
+    lesions, models, top = assessment.lesions, assessment.models, top_line_text(assessment)
     first = lesions[0].findings
-    names = [assessment.name(position) for position in range(len(lesions))]
+    names = [lesion_name(assessment, position) for position in range(len(lesions))]
     results = [
         (max((row.name for row in rows), key=len), [_score(row) for row in rows])
         for rows in zip(*map(score_rows, lesions), strict=True)
@@ -99,7 +100,7 @@ def _score(row: ScoreRow) -> Result:
 
 def _lssvm(results: Results, assessment: Assessment) -> Result:
     if isinstance(risk := results.lssvm, NotGiven):
-        return Result("", f"{risk}.")
+        return Result("", f"{why(risk)}.")
     words = risk_wording(risk, assessment)
     sentences = (
         f"Risk of malignancy, {words.interval}. {words.decision}.",
@@ -111,7 +112,7 @@ def _lssvm(results: Results, assessment: Assessment) -> Result:
 
 def _types(results: Results) -> Result:
     if isinstance(types := results.types, NotGiven):
-        return Result("", f"{types}.")
+        return Result("", f"{why(types)}.")
     shares = ", ".join(map(" ".join, type_shares(types)))
     sentences = (f"{shares}.", beyond_training(types.out_of_range), "Not part of the advice.")
     return Result("", " ".join(filter(None, sentences)))

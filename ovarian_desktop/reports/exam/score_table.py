@@ -10,15 +10,35 @@ from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.listing import written
 from ovarian_desktop.exam.parsing import AsTyped
-from ovarian_desktop.scores.adnex import OUTCOMES, Adnex
+from ovarian_desktop.reports.exam.advice_wording import BANDS, DESCRIPTORS, model_name
+from ovarian_desktop.reports.exam.orads_wording import (
+    GUIDELINE,
+    label_notes,
+    management_text,
+    row_text,
+)
+from ovarian_desktop.reports.exam.reason_wording import briefly, why
+from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.bands import BAND_EDGES, band_of, percent
-from ovarian_desktop.scores.descriptors import DESCRIPTORS
-from ovarian_desktop.scores.orads import GUIDELINE, Orads
+from ovarian_desktop.scores.orads import Orads
 from ovarian_desktop.scores.registry import Score, shown_scores
 from ovarian_desktop.scores.rmi import Rmi
-from ovarian_desktop.scores.simple_rules import FEATURES, SimpleRules
+from ovarian_desktop.scores.simple_rules import SimpleRules
 
 _LONG_NAMES = {"lr2": "IOTA LR2"}
+ADNEX_OUTCOMES = ("Benign", "Borderline", "Stage I", "Stage II–IV", "Metastatic")
+_FEATURES = {
+    "B1": "unilocular",
+    "B2": "solid part under 7 mm",
+    "B3": "acoustic shadows",
+    "B4": "smooth multilocular, under 100 mm",
+    "B5": "no flow",
+    "M1": "irregular solid tumour",
+    "M2": "ascites",
+    "M3": "four or more papillations",
+    "M4": "irregular multilocular-solid, 100 mm or more",
+    "M5": "very strong flow",
+}
 _RMI_FEATURES = ("multilocular", "solid areas", "bilateral", "ascites", "deposits")
 
 
@@ -43,13 +63,13 @@ def score_row(score: Score, results: Results) -> ScoreRow:
     result = results.scores[score.id]
     name = _LONG_NAMES.get(score.id, score.name)
     if isinstance(result, NotGiven):
-        row = ScoreRow(name, "", str(result), brief=result.brief)
+        row = ScoreRow(name, "", why(result), brief=briefly(result))
     elif (value := score.value(result)) is None:
         row = _described(result, score, ScoreRow(name, "", ""))
     else:
-        refers = score.positive(value)
+        refers = score.refers(value)
         cut_off = f"{score.cut_off:.0%} cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
-        reading = f"{'At or above' if refers else 'Below'} the {cut_off}"
+        reading = f"{'At or above' if score.positive(value) else 'Below'} the {cut_off}"
         row = _described(
             result, score, ScoreRow(name, written_value(score, value), reading, refers)
         )
@@ -75,27 +95,27 @@ def _described(result: object, score: Score, row: ScoreRow) -> ScoreRow:
 @_described.register
 def _adnex(score: Adnex, _: Score, row: ScoreRow) -> ScoreRow:
     band = band_of(score.risk)
-    shares = zip(OUTCOMES.values(), score.probabilities, strict=True)
+    shares = zip(ADNEX_OUTCOMES, score.probabilities, strict=True)
     details = [", ".join(f"{name} {percent(share, ())}" for name, share in shares) + "."]
     details += (f"{label_of(name)} is outside the model's range." for name in score.out_of_range)
-    reading = band.label + (", but an input is out of range" if score.out_of_range else "")
-    return ScoreRow(score.name, percent(score.risk), reading, band.refers, tuple(details))
+    reading = BANDS[band] + (", but an input is out of range" if score.out_of_range else "")
+    return ScoreRow(model_name(score), percent(score.risk), reading, band.refers, tuple(details))
 
 
 @_described.register
 def _orads(score: Orads, _: Score, row: ScoreRow) -> ScoreRow:
-    notes = (note for note in score.notes if note != f"{score.management}.")
-    details = (f"{score.management} ({GUIDELINE}).", *notes)
-    reading = score.row[0].upper() + score.row[1:]
+    management, reading = management_text(score), row_text(score)
+    notes = (note for note in label_notes(score) if note != f"{management}.")
+    details = (f"{management} ({GUIDELINE}).", *notes)
+    reading = reading[0].upper() + reading[1:]
     return ScoreRow(row.name, str(score.category), reading, row.refers, details)
 
 
 @_described.register
 def _simple_rules(score: SimpleRules, _: Score, row: ScoreRow) -> ScoreRow:
-    refers = None if score.result == "inconclusive" else score.result == "malignant"
-    reading = "; ".join(f"{key} {FEATURES[key]}" for key in score.features) or "No feature applies"
+    reading = "; ".join(f"{key} {_FEATURES[key]}" for key in score.features) or "No feature applies"
     brief = ", ".join(score.features) if len(score.features) > 2 else ""
-    return ScoreRow(row.name, score.result.capitalize(), reading, refers, brief=brief)
+    return ScoreRow(row.name, score.result.capitalize(), reading, row.refers, brief=brief)
 
 
 @_described.register

@@ -11,6 +11,7 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import OUTCOMES, Histology, Traces, Version, key_of_id
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.advice_wording import top_line_text
 from ovarian_desktop.reports.exam.issuing import add_ca125
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
@@ -27,7 +28,7 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
     models, settings, field = here.session.models, here.session.settings, FIELDS["ca125"]
 
     def added(assessment: Assessment) -> None:
-        before, top = version.issued.top_line, assessment.top_line
+        before, top = version.issued.top_line, top_line_text(assessment)
         if here.case == version.of and not here.unsaved:
             here.open(clinic.cases.versions(version.of.case)[0])
         login.cases_changed.emit()

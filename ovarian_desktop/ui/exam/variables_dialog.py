@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ovarian_desktop.exam.variables import SYMBOLS, VARIABLES
 from ovarian_desktop.models.risk import Risk
+from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.table import TableView
@@ -31,7 +32,9 @@ class VariablesDialog(QDialog):
         results = session.assessment.lesions[session.lesion]
         model = results.lssvm.model if isinstance(results.lssvm, Risk) else session.models.risk
         used = {each.name for each in model.inputs}
-        self.heading.setText(f"{session.assessment.name(session.lesion)}, {model.card.name}")
+        self.heading.setText(
+            f"{lesion_name(session.assessment, session.lesion)}, {model.card.name}"
+        )
         rows = []
         for symbol in SYMBOLS:
             value = VARIABLES[symbol].of(results.findings.values)

@@ -11,6 +11,7 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours
 from ovarian_desktop.ui.widgets.picture import CENTRE, DASHED, RIGHT, SOLID, Canvas, Picture
 
+_NAMES = {"adnex": "ADNEX", "lssvm": "LS-SVM"}
 _RISK_TICKS = (0.01, REFERRAL_RISK, 0.5, 0.9)
 _CA125_TICKS = (10, 35, 100, 300, 1000, 3000)
 
@@ -25,7 +26,7 @@ class Ca125Chart(Picture):
     def show_curves(self, curves: Curves, measured: float | None = None) -> None:
         self.curves, self._measured = curves, measured
         spans = (
-            f"{name} from {percent(risks[0])} to {percent(risks[-1])}"
+            f"{_NAMES[name]} from {percent(risks[0])} to {percent(risks[-1])}"
             for name, risks in curves.items()
         )
         self.setAccessibleDescription("; ".join(spans))
@@ -57,7 +58,7 @@ class Ca125Chart(Picture):
         if self._measured is not None and first <= self._measured <= last:
             x = x_of(self._measured)
             canvas.line([(x, plot.top()), (x, plot.bottom())], scheme.text, 1, Qt.PenStyle.DotLine)
-        pens = {"ADNEX": (scheme.text, SOLID), "LS-SVM": (scheme.info, DASHED)}
+        pens = {"adnex": (scheme.text, SOLID), "lssvm": (scheme.info, DASHED)}
         label_top = -14.0
         for name, risks in sorted(self.curves.items(), key=lambda curve: -curve[1][-1]):
             colour, style = pens[name]
@@ -65,7 +66,7 @@ class Ca125Chart(Picture):
             canvas.line(points, colour, 2, style)
             label_top = max(points[-1][1] - 7, label_top + 14)
             area = QRectF(plot.right() + 5, label_top, 52, 14)
-            canvas.write(area, name, colour, pixels=11, bold=True)
+            canvas.write(area, _NAMES[name], colour, pixels=11, bold=True)
 
 
 class Ca125Page(ChartPage):
@@ -84,7 +85,7 @@ class Ca125Page(ChartPage):
                 sentences = ["The curves appear once ADNEX or the LS-SVM has a result."]
             elif measured is not None and CURVE[0] <= measured <= CURVE[-1]:
                 sentences.append("The dotted line is her result.")
-            if "LS-SVM" in curves:
+            if "lssvm" in curves:
                 sentences.append(f"The dashed curve is {assessment.models.risk.card.title}.")
             self.caption.setText(" ".join(sentences))
             self.chart.show_curves(curves, measured)

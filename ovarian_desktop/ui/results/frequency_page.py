@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from ovarian_desktop.assessment.reasons import natural_frequency
+from ovarian_desktop.assessment.reasons import women_in_100
+from ovarian_desktop.reports.exam.advice_wording import frequency_sentence, top_line_text
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours
 from ovarian_desktop.ui.widgets.panels import column
@@ -50,15 +51,16 @@ class FrequencyPage(QWidget):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        found = natural_frequency(self._session.assessment)
-        say(self.sentence, found.sentence if found else "")
+        assessment = self._session.assessment
+        count = women_in_100(assessment)
+        say(self.sentence, frequency_sentence(assessment))
         say(
             self.source,
-            f"{found.source}."
-            if found
+            f"{top_line_text(assessment).basis}."
+            if count is not None
             else "Her risk appears here as women in 100 once the exam is finished, if the advice "
             "rests on a validated risk model.",
         )
-        self.women.count = found.count if found else None
+        self.women.count = count and min(count, 99)
         self.women.setAccessibleDescription(self.sentence.text())
         self.women.update()

@@ -9,7 +9,9 @@ from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.models.card import Card as ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
+from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
+from ovarian_desktop.reports.exam.reason_wording import briefly, why
 from ovarian_desktop.ui.results.risk_scale import RiskScalePicture
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font, restyle
@@ -80,7 +82,7 @@ class LssvmPanel(Card):
         types = results.types if isinstance(results.types, Types) else None
         model, scale = risk.model if risk else assessment.models.risk, assessment.scale(risk)
         several, blank = len(assessment.lesions) > 1, session.exam == Exam()
-        lesion = f"{assessment.name(session.lesion)} · " if several else ""
+        lesion = f"{lesion_name(assessment, session.lesion)} · " if several else ""
         say(self.name, lesion + model.card.name)
         say(self.status, _status(model.card, may_guide_care(model)))
         restyle(self.status, tone="caution" if model.card.simulated else "info")
@@ -91,11 +93,11 @@ class LssvmPanel(Card):
             say(self.decision, words.decision)
             say(self.legend, words.legend)
         else:
-            say(self.figures, "No findings yet" if blank else results.lssvm.brief)
+            say(self.figures, "No findings yet" if blank else briefly(results.lssvm))
             for each in (self.malignant, self.decision, self.legend):
                 say(each, "")
         needs = (each for each in (results.lssvm, results.types) if isinstance(each, NotGiven))
-        self.setToolTip(tooltip(*dict.fromkeys(map(str, needs))))
+        self.setToolTip(tooltip(*dict.fromkeys(map(why, needs))))
         self.scale.show_risk(scale, risk)
         self.scale.setAccessibleDescription(f"{self.decision.text()}. {self.legend.text()}")
         self.scale.setToolTip(
@@ -105,7 +107,7 @@ class LssvmPanel(Card):
                 f"Prevalence {scale.prevalence:.1%}, adjusted prior {scale.adjusted_prior:.2f}.",
             )
         )
-        lacking = "" if isinstance(results.types, Types) or blank else f". {results.types.brief}"
+        lacking = "" if isinstance(results.types, Types) or blank else f". {briefly(results.types)}"
         say(self.types_name, f"Tumour type by {assessment.models.types.card.title}{lacking}")
         self.types.show_types(types)
         beyond = [name for each in (risk, types) if each for name in each.out_of_range]

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.ui.results.ca125_page import Ca125Page
 from ovarian_desktop.ui.results.frequency_page import FrequencyPage
 from ovarian_desktop.ui.results.lssvm_panel import LssvmPanel
@@ -95,7 +96,7 @@ class ResultsPane(QWidget):
             of_exam = self.tabs.currentWidget() is self.frequency
             position = session.assessment.leading if of_exam else session.lesion
             several = len(session.findings) > 1
-            self.lesion.setText(session.assessment.name(position) if several else "")
+            self.lesion.setText(lesion_name(session.assessment, position) if several else "")
         except Exception:
             # Whatever the fault, the numbers from before this edit must not stay on screen.
             self.hide()

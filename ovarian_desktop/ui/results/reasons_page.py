@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetrics
 
 from ovarian_desktop.assessment.reasons import Reasons, reasons
 from ovarian_desktop.models.risk import Risk
-from ovarian_desktop.reports.exam.model_wording import risk_wording
+from ovarian_desktop.reports.exam.model_wording import finding_text, risk_wording
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
 from ovarian_desktop.ui.session import Session
@@ -61,7 +61,7 @@ class ReasonsPage(ChartPage):
 
     def refresh(self) -> None:
         assessment, lesion = self._session.assessment, self._session.lesion
-        risk = assessment.lesions[lesion].lssvm
+        findings, risk = assessment.lesions[lesion][:2]
         self.worker.abandon()
         self.bars.show_moves(())
         if not isinstance(risk, Risk):
@@ -76,6 +76,8 @@ class ReasonsPage(ChartPage):
                 f"{risk.model.card.title}: percentage points from {percent(found.typical, ())} "
                 f"for its typical case to {shown} for this lesion."
             )
-            self.bars.show_moves(found.moves)
+            self.bars.show_moves(
+                tuple((finding_text(name, findings), move) for name, move in found.moves)
+            )
 
         self.worker.start(after_a_pause(lambda: reasons(assessment, lesion)), show)

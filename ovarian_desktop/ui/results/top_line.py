@@ -3,10 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from ovarian_desktop.assessment.advice import Advice
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.assessment.ca125 import pending_ca125
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.reports.exam.advice_wording import (
+    TopLineText,
+    lesion_name,
+    pending_ca125,
+    top_line_text,
+)
 from ovarian_desktop.reports.exam.report import made_up
 from ovarian_desktop.scores.bands import Band, percent
 from ovarian_desktop.ui.results.later import after_a_pause
@@ -22,7 +26,7 @@ _TONES: dict[int, Tone] = {
     Band.INTERMEDIATE: "caution",
     Band.HIGH: "danger",
 }
-_BLANK = Advice(
+_BLANK = TopLineText(
     "New exam",
     "Type the findings, and the results appear as you go",
     "To see a finished one, choose Exam > Examples.",
@@ -54,21 +58,21 @@ class TopLine(QFrame):
     def refresh(self) -> None:
         session = self._session
         assessment = session.assessment
-        advice = _BLANK if session.exam == Exam() else assessment.top_line
+        advice = assessment.top_line
+        text = _BLANK if session.exam == Exam() else top_line_text(assessment)
         # Without a band nothing is green: O-RADS 2 in pregnancy is no validated reassurance.
-        alarming = advice.concern >= Band.INTERMEDIATE
-        tone = _TONES[advice.concern] if advice.band or alarming else "plain"
+        tone = _TONES[advice.concern] if advice.band or advice.refers else "plain"
         about = [made_up(session.findings[0], example=session.is_example)]
         if len(assessment.lesions) > 1:
-            about.append(f"{assessment.name(assessment.leading)} sets the advice")
+            about.append(f"{lesion_name(assessment, assessment.leading)} sets the advice")
         for each in (self, self.headline, self.risk):
             restyle(each, tone=tone)
         say(self.about, " · ".join(filter(None, about)))
-        say(self.headline, advice.headline)
+        say(self.headline, text.headline)
         say(self.risk, "" if advice.risk is None else percent(advice.risk))
-        say(self.next_step, advice.next_step)
-        say(self.basis, " · ".join(filter(None, (advice.basis, advice.guideline))))
-        say(self.notes, "\n".join(advice.notes))
+        say(self.next_step, text.next_step)
+        say(self.basis, " · ".join(filter(None, (text.basis, text.guideline))))
+        say(self.notes, "\n".join(text.notes))
         self._look_ahead(assessment)
 
     def _look_ahead(self, assessment: Assessment) -> None:

@@ -24,7 +24,7 @@ STRICTER = Settings(thresholds=Thresholds(level=0.3))
 def test_a_case_keeps_the_results_settings_and_model_versions_that_were_shown(clinic):
     shown = assessed(answers(IDENTITY), thresholds=STRICTER.thresholds)
     (version,) = clinic.cases.versions(save_exam(clinic, shown).case)
-    assert version.issued.top_line == shown.top_line.headline == "Almost certainly benign"
+    assert version.issued.top_line == "Almost certainly benign"
     assert version.issued.lesions[0]["adnex_risk"] == shown.lesions[0].adnex.risk
     assert version.issued.lesions[0]["lssvm_risk"] == shown.lesions[0].lssvm.risk
     assert version.issued.settings["level"] == 0.3
