@@ -1,0 +1,39 @@
+"""A plan: what to do, and when."""
+
+import calendar
+from datetime import date
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class PlanAction(IntEnum):
+    """From the least urgent."""
+
+    NONE = 0
+    RESCAN = 1
+    GYNAECOLOGIST = 2
+    SPECIALIST_IMAGING = 3
+    ONCOLOGY = 4
+
+    @property
+    def code(self) -> str:
+        """As files and the record hold it."""
+        return _CODES[self]
+
+
+_CODES = ("none", "rescan", "gynaecologist", "specialist-imaging", "oncology")
+ACTIONS = {action.code: action for action in PlanAction}
+
+
+class Plan(NamedTuple):
+    action: PlanAction
+    months: int | None = None
+    """To the next scan, where there is to be one."""
+    today: bool = False
+    """She is to be seen today."""
+
+    def due(self, scanned: date) -> date | None:
+        if self.months is None:
+            return None
+        year, month = divmod(12 * scanned.year + scanned.month - 1 + self.months, 12)
+        return date(year, month + 1, min(scanned.day, calendar.monthrange(year, month + 1)[1]))
