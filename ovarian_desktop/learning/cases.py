@@ -10,12 +10,12 @@ from ovarian_desktop.learning.arrays import Flags, Floats, Indices
 
 _FEW = 0.02
 _MANY = 0.25
-_BEYOND_CHANCE = 100
+_TIMES_CHANCE = 100
 _FEWEST_PATTERNS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class WeightedCases:
     """Minimise ½ wᵀw + ½ γ Σ weightᵢ (targetᵢ − wᵀφ(zᵢ) − b)² (eqs. 1 and 2)."""
 
     inputs: Floats
@@ -44,7 +44,7 @@ def training_order(
     """The rows to train on, whatever order they came in, and how many rows each stands for.
 
     Where rows were copied, as in a file pasted twice, the evidence concludes that outcomes are
-    free of noise, and a case left out is predicted by its twin. `drop_copies` keeps one of each.
+    free of noise, and a case left out is predicted by its copy. `drop_copies` keeps one of each.
     """
     table = np.ascontiguousarray(np.column_stack([X + 0.0, y]))  # −0.0 + 0.0 has 0.0's bytes.
     order = table.view(f"V{table.strides[0]}").ravel().argsort(kind="stable")
@@ -61,7 +61,7 @@ def training_order(
     are_copies = (
         len(sizes) >= _FEWEST_PATTERNS
         and is_mixed.sum() <= _FEW * (sizes > 1).sum()
-        and ((~is_first).mean() > _MANY or _tied_share(sizes) > _BEYOND_CHANCE * chance)
+        and ((~is_first).mean() > _MANY or _tied_share(sizes) > _TIMES_CHANCE * chance)
     )
     kept = np.flatnonzero(is_first | is_mixed[pattern] | (not are_copies))
     return order[kept], np.diff(kept, append=len(order))

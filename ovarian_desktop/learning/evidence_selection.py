@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ovarian_desktop.learning.arrays import Standardiser, checked_outcomes, checked_training_inputs
-from ovarian_desktop.learning.cases import Cases, training_order
+from ovarian_desktop.learning.cases import WeightedCases, training_order
 from ovarian_desktop.learning.evidence import Evidence
 from ovarian_desktop.learning.exact import solve_exactly
 from ovarian_desktop.learning.factor import linear_factor
@@ -19,7 +19,7 @@ from ovarian_desktop.learning.width import best_width, landmarks_for, spectra
 from ovarian_desktop.progress import Progress, silent
 
 _WEAKEST = 3
-_FINALISTS = 3
+_SHORTLIST = 3
 _EXACT_CASES = 450
 """Up to here an exact fit costs no more than a good factor."""
 _WIDEST_SCREEN = 3.0
@@ -30,7 +30,7 @@ _READINGS = ((0, "against"), (2.2, "very weak"), (5, "weak to moderate"), (10, "
 
 
 @dataclass(frozen=True)
-class Step:
+class ForwardStep:
     """The model after adding `column`, and its Bayes factor against the one before."""
 
     column: int
@@ -40,8 +40,8 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Selection:
-    steps: tuple[Step, ...]
+class ForwardSelection:
+    steps: tuple[ForwardStep, ...]
     dropped: tuple[int, ...]
     """The columns set aside at the start, weakest first."""
 
@@ -55,9 +55,9 @@ class Selection:
         return self.steps[-1].log_evidence
 
 
-def two_log_bayes_factor(log_evidence: float, rival: float) -> float:
+def two_log_bayes_factor(log_evidence: float, reference: float) -> float:
     """2 log B₁₀, for two models of the same cases."""
-    return 2 * (log_evidence - rival)
+    return 2 * (log_evidence - reference)
 
 
 def reading(two_log_b: float) -> str:
@@ -67,7 +67,7 @@ def reading(two_log_b: float) -> str:
 
 def select_by_evidence(
     X: ArrayLike, y: ArrayLike, kernel: str = "rbf", *, progress: Progress = silent
-) -> Selection:
+) -> ForwardSelection:
     """Add the input that raises the evidence most, until none raises it.
 
     The three weakest on their own are set aside first, but never more than a quarter of all.
@@ -77,9 +77,11 @@ def select_by_evidence(
     table = checked_training_inputs(X)
     outcomes = checked_outcomes(y, len(table))
     rows, _ = training_order(table, outcomes)
-    cases = Cases.labelled(Standardiser.of(table[rows])(table[rows]), outcomes[rows])
+    cases = WeightedCases.labelled(Standardiser.of(table[rows])(table[rows]), outcomes[rows])
     with one_thread():
-        return _select(cases, _Linear(cases) if kernel == "linear" else _Radial(cases), progress)
+        return _select(
+            cases, _LinearSearch(cases) if kernel == "linear" else _RbfSearch(cases), progress
+        )
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,10 @@ class _Scored:
     sigma: float | None = None
 
 
-class _Linear:
+class _LinearSearch:
     """Every subset's moments are part of those of all the inputs."""
 
-    def __init__(self, cases: Cases) -> None:
+    def __init__(self, cases: WeightedCases) -> None:
         self.moments = Moments.of(linear_factor(cases.inputs.shape[1]), cases)
 
     def score(self, columns: list[int]) -> _Scored:
@@ -107,10 +109,10 @@ class _Linear:
         return max((self.score([*model.columns, column]) for column in left), key=_evidence)
 
 
-class _Radial:
+class _RbfSearch:
     """Candidates are screened at the current model's σ, and only the best few get their own."""
 
-    def __init__(self, cases: Cases) -> None:
+    def __init__(self, cases: WeightedCases) -> None:
         self.cases = cases
 
     def score(self, columns: list[int], start: float | None = None) -> _Scored:
@@ -136,8 +138,8 @@ class _Radial:
                 return solve_exactly(cases, gamma, sigma).evidence.log_evidence
             return spectra(cases, landmarks_for(inputs))(sigma).evidence().log_evidence
 
-        finalists = sorted(left, key=screen, reverse=True)[:_FINALISTS]
-        scored = (self.score([*model.columns, column], sigma) for column in finalists)
+        shortlist = sorted(left, key=screen, reverse=True)[:_SHORTLIST]
+        scored = (self.score([*model.columns, column], sigma) for column in shortlist)
         return max(scored, key=_evidence)
 
 
@@ -145,7 +147,9 @@ def _evidence(model: _Scored) -> float:
     return model.log_evidence
 
 
-def _select(cases: Cases, search: _Linear | _Radial, progress: Progress) -> Selection:
+def _select(
+    cases: WeightedCases, search: _LinearSearch | _RbfSearch, progress: Progress
+) -> ForwardSelection:
     inputs = cases.inputs.shape[1]
     alone = []
     for column in range(inputs):
@@ -155,7 +159,7 @@ def _select(cases: Cases, search: _Linear | _Radial, progress: Progress) -> Sele
     varies = np.ptp(cases.inputs, axis=0) > 0
     dropped = weakest_first[: min(_WEAKEST, inputs // 4)]
     left = [column for column in range(inputs) if column not in dropped and varies[column]]
-    steps: list[Step] = []
+    steps: list[ForwardStep] = []
 
     def tick() -> None:
         # The number of steps is not known beforehand.
@@ -166,9 +170,9 @@ def _select(cases: Cases, search: _Linear | _Radial, progress: Progress) -> Sele
     before = Evidence(len(cases), 0, 1, spread, 0).log_evidence
     while not steps or model.log_evidence > before + 1e-6:
         gain = two_log_bayes_factor(model.log_evidence, before)
-        steps.append(Step(model.columns[-1], model.log_evidence, gain, model.sigma))
+        steps.append(ForwardStep(model.columns[-1], model.log_evidence, gain, model.sigma))
         before = model.log_evidence
         left = [column for column in left if column not in model.columns]
         if left:
             model = search.extend(model, left, tick)
-    return Selection(tuple(steps), tuple(dropped))
+    return ForwardSelection(tuple(steps), tuple(dropped))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import cholesky, lapack
 
 from ovarian_desktop.learning.arrays import Floats
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import Evidence
 from ovarian_desktop.learning.kernels import Basis, rbf
 from ovarian_desktop.learning.latent import Latent, Solution, Variance
@@ -23,7 +23,7 @@ def factorised(scaled_kernel: Floats) -> Floats:
     return lower
 
 
-def solve_exactly(cases: Cases, gamma: float, sigma: float) -> Solution:
+def solve_exactly(cases: WeightedCases, gamma: float, sigma: float) -> Solution:
     """Eq. 3, through LLᵀ = B = I + γ u K u, where u = √weights.
 
     Eliminating the bias leaves C = B⁻¹ − B⁻¹u uᵀB⁻¹ / uᵀB⁻¹u, which maps the weighted targets to

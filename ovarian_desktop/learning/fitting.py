@@ -15,31 +15,25 @@ from ovarian_desktop.learning.arrays import (
     checked_training_inputs,
     in_blocks,
 )
-from ovarian_desktop.learning.cases import Cases, training_order
+from ovarian_desktop.learning.cases import WeightedCases, training_order
+from ovarian_desktop.learning.classifier import LSSVM, POSTERIORS, latent_output
 from ovarian_desktop.learning.kernels import check_kernel
 from ovarian_desktop.learning.latent import Solution
-from ovarian_desktop.learning.link import (
-    OFFSET_SLOPE,
-    CalibratedPosterior,
-    calibrate,
-    fit_link,
-    misfit,
-)
-from ovarian_desktop.learning.lssvm import LSSVM, POSTERIORS, latent_output
+from ovarian_desktop.learning.link import OFFSET_SLOPE, CalibratedPosterior, calibrate, fit_link
 from ovarian_desktop.learning.paper_posterior import PaperPosterior, fit_paper_posterior
 from ovarian_desktop.learning.priors import expit
 from ovarian_desktop.learning.pruning import pruned
-from ovarian_desktop.learning.rising import Rising
+from ovarian_desktop.learning.rising import Rearrangement
 from ovarian_desktop.learning.solving import solve, tune
 from ovarian_desktop.learning.threads import one_thread
 from ovarian_desktop.refusal import Refusal
 
 _LEAST_WEIGHT = 0.01
-"""Keeps one case that the offset gets badly wrong from passing for noise in all of them."""
+"""Bounds the target of a case that the offset gets badly wrong, which would inflate the noise."""
 
 
 @dataclass(frozen=True)
-class Recipe:
+class FitOptions:
     """The options of `fit_lssvm`."""
 
     kernel: str
@@ -63,50 +57,50 @@ class Recipe:
         if has_offset and (self.prune or self.posterior == "paper"):
             raise Refusal("A model with an offset cannot be pruned or use the paper's posterior.")
 
-    def tune(self, cases: Cases) -> Solution:
+    def tune(self, cases: WeightedCases) -> Solution:
         return tune(cases, self.kernel, self.gamma, self.sigma)
 
 
-def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, recipe: Recipe) -> LSSVM:
+def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, options: FitOptions) -> LSSVM:
     table = checked_training_inputs(X)
     outcomes = checked_outcomes(y, len(table))
-    recipe.check(table.shape[1], offset is not None)
+    options.check(table.shape[1], offset is not None)
     offsets = None if offset is None else checked_offset(offset, len(table))
     known = table if offsets is None else np.column_stack([table, offsets])
-    rows, copies = training_order(known, outcomes, drop_copies=recipe.gamma is None)
+    rows, copies = training_order(known, outcomes, drop_copies=options.gamma is None)
     table, offsets = table[rows], None if offsets is None else offsets[rows]
     with one_thread():
-        return _fit(table, outcomes[rows], copies, offsets, recipe)
+        return _fit(table, outcomes[rows], copies, offsets, options)
 
 
-def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, recipe: Recipe) -> LSSVM:
+def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: FitOptions) -> LSSVM:
     standardiser = Standardiser.of(X)
     Z = standardiser(X)
-    cases = Cases.labelled(Z, y) if offset is None else _residual_cases(Z, y, offset)
-    whole = recipe.tune(cases)
+    cases = WeightedCases.labelled(Z, y) if offset is None else _residual_cases(Z, y, offset)
+    whole = options.tune(cases)
     solution, kept = whole, np.arange(len(y))
-    if recipe.prune:
-        solution, kept = pruned(cases, whole, recipe.tune)
+    if options.prune:
+        solution, kept = pruned(cases, whole, options.tune)
 
     rising = None
-    if recipe.rising is not None and standardiser.gain[recipe.rising] > 0:
-        trend = solution if recipe.kernel == "linear" else solve(cases, None, None)
-        if trend.latent.weights[recipe.rising] < 0:
-            # Sorting would turn a fall into a rise that the data deny. Level is the nearest.
-            level = X.copy()
-            level[:, recipe.rising] = 0
-            return _fit(level, y, copies, offset, recipe)
-        rising = Rising.over(Z, recipe.rising)
+    if options.rising is not None and standardiser.gain[options.rising] > 0:
+        trend = solution if options.kernel == "linear" else solve(cases, None, None)
+        if trend.latent.weights[options.rising] < 0:
+            # The fitted trend is negative, so drop the column: rearranging would reverse it.
+            without = X.copy()
+            without[:, options.rising] = 0
+            return _fit(without, y, copies, offset, options)
+        rising = Rearrangement.over(Z, options.rising)
 
     probabilities: CalibratedPosterior | PaperPosterior
-    if recipe.posterior == "paper":
+    if options.posterior == "paper":
         probabilities = _paper_posterior(cases, y, solution)
     else:
         left_out = _left_out(cases, solution, kept, rising)
-        is_bent = recipe.kernel == "rbf" and len(kept) == len(y) and offset is None
+        has_cubic_term = options.kernel == "rbf" and len(kept) == len(y) and offset is None
         # Dropped copies still weigh in the link, which must hold at the prevalence of all rows.
-        link = calibrate(left_out, offset, y, copies / copies.mean(), is_bent=is_bent)
-        probabilities = CalibratedPosterior(link, solution.variance, is_bent, misfit(y))
+        weights = copies / copies.mean()
+        probabilities = calibrate(left_out, offset, y, weights, solution.variance, has_cubic_term)
     return LSSVM(
         standardiser=standardiser,
         function=solution.latent,
@@ -121,7 +115,7 @@ def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, recipe: Re
     )
 
 
-def _residual_cases(Z: Floats, y: Flags, offset: Floats) -> Cases:
+def _residual_cases(Z: Floats, y: Flags, offset: Floats) -> WeightedCases:
     """One Newton step of kernel logistic regression from the recalibrated offset.
 
     That step is a weighted LS-SVM whose output is a correction in log-odds. Where the inputs add
@@ -129,10 +123,10 @@ def _residual_cases(Z: Floats, y: Flags, offset: Floats) -> Cases:
     """
     p = expit(fit_link(offset[:, None], y, [OFFSET_SLOPE])(offset[:, None]))
     weights = np.maximum(p * (1 - p), _LEAST_WEIGHT)
-    return Cases(Z, (y - p) / weights, weights)
+    return WeightedCases(Z, (y - p) / weights, weights)
 
 
-def _paper_posterior(cases: Cases, y: Flags, solution: Solution) -> PaperPosterior:
+def _paper_posterior(cases: WeightedCases, y: Flags, solution: Solution) -> PaperPosterior:
     whole, outputs = solution, solution.fitted
     if len(outputs) < len(cases):
         whole = solve(cases, solution.evidence.gamma, solution.latent.basis.sigma)
@@ -140,7 +134,9 @@ def _paper_posterior(cases: Cases, y: Flags, solution: Solution) -> PaperPosteri
     return fit_paper_posterior(whole, cases.inputs, y, outputs)
 
 
-def _left_out(cases: Cases, solution: Solution, kept: Indices, rising: Rising | None) -> Floats:
+def _left_out(
+    cases: WeightedCases, solution: Solution, kept: Indices, rising: Rearrangement | None
+) -> Floats:
     """Each case's output as a new patient would get it. A pruned case is left out already."""
     fitted = cases.rows(kept)
     if rising is None and len(kept) == len(cases):

@@ -1,6 +1,7 @@
 """The calibrated posterior: a logistic link from the latent output to the probability."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -12,16 +13,17 @@ from ovarian_desktop.learning.logistic_newton import posterior_mode
 # 2p − 1 has slope 2 at even odds; one that corrects log-odds, and log-odds themselves, have 1.
 INTERCEPT = (0.0, 100.0)
 LATENT_SLOPE = (2.0, 5.0)
-BEND = (0.0, 1.0)
+CUBIC_SLOPE = (0.0, 1.0)
 CORRECTION_SLOPE = (1.0, 0.5)
 OFFSET_SLOPE = (1.0, 0.5)
 _LEAST_SLOPE = 0.01
 
+INTERVAL_LEVEL = 0.95
+"""How often an interval is meant to hold the true probability."""
+
 # Both were set on simulated data, where the interval otherwise misses most extreme risks.
 _SHAPE_ERROR = 0.25
-"""The relative error allowed for the link's shape, which more cases do not mend."""
-_CAUTION = 12
-"""A model of few cases is rightly cautious: true risks lie further out than its own."""
+_SHRINKAGE_CASES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,52 +45,62 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class CalibratedPosterior:
-    """The link's predictors are the latent output, and then its bend or a hybrid's offset."""
+    """The link's predictors are the latent output, and then its cube or a hybrid's offset."""
 
     link: Link
     latent_variance: Variance
-    is_bent: bool
+    has_cubic_term: bool
     """An output that levels off near ±1, as an unpruned RBF's does, needs a link that steepens."""
-    misfit: float
-    """The share by which, for want of cases, the link's straight term may fall short."""
+    shrinkage: float
+    """The share by which the link's linear term may be too small, because the cases are few."""
+    shape_error: float
+    """The relative error allowed for the link's shape, which more cases do not reduce."""
+    level: float
+    """Of the interval."""
 
     def log_odds(self, latent: Floats, offset: Floats | None) -> Floats:
-        return self.link(_predictors(latent, offset, self.is_bent))
+        return self.link(_predictors(latent, offset, self.has_cubic_term))
 
     def limits(
-        self, latent: Floats, offset: Floats | None, latent_variance: Floats, deviations: float
+        self, latent: Floats, offset: Floats | None, latent_variance: Floats
     ) -> tuple[Floats, Floats]:
-        """Of the log-odds, from the latent output's variance, the link's, and misfit."""
-        predictors = _predictors(latent, offset, self.is_bent)
-        straight = self.link.coefficients[1]
-        bend = self.link.coefficients[2] if self.is_bent else 0
-        slope = straight + 3 * bend * latent.clip(-1, 1) ** 2
+        """Of the log-odds, from the latent output's variance, the link's, and the allowances."""
+        predictors = _predictors(latent, offset, self.has_cubic_term)
+        linear = self.link.coefficients[1]
+        cubic = self.link.coefficients[2] if self.has_cubic_term else 0
+        slope = linear + 3 * cubic * latent.clip(-1, 1) ** 2
         variance = (
             (slope**2 + self.link.covariance[1, 1]) * latent_variance
             + self.link.variance(predictors)
-            + (_SHAPE_ERROR * straight * latent) ** 2
+            + (self.shape_error * linear * latent) ** 2
         )
-        centre, margin = self.link(predictors), deviations * np.sqrt(variance)
-        shortfall = self.misfit * straight * latent
+        centre = self.link(predictors)
+        margin = NormalDist().inv_cdf((1 + self.level) / 2) * np.sqrt(variance)
+        shortfall = self.shrinkage * linear * latent
         return centre - margin + shortfall.clip(max=0), centre + margin + shortfall.clip(min=0)
 
 
 def calibrate(
-    left_out: Floats, offset: Floats | None, y: Flags, weights: Floats, *, is_bent: bool
-) -> Link:
+    left_out: Floats,
+    offset: Floats | None,
+    y: Flags,
+    weights: Floats,
+    variance: Variance,
+    has_cubic_term: bool,
+) -> CalibratedPosterior:
     """From each case's leave-one-out output."""
     slopes = [LATENT_SLOPE] if offset is None else [CORRECTION_SLOPE, OFFSET_SLOPE]
-    if is_bent:
-        slopes.append(BEND)
-    return fit_link(_predictors(left_out, offset, is_bent), y, slopes, weights)
+    if has_cubic_term:
+        slopes.append(CUBIC_SLOPE)
+    link = fit_link(_predictors(left_out, offset, has_cubic_term), y, slopes, weights)
+    shrinkage = float(_SHRINKAGE_CASES / min(y.sum(), (~y).sum()))
+    return CalibratedPosterior(
+        link, variance, has_cubic_term, shrinkage, _SHAPE_ERROR, INTERVAL_LEVEL
+    )
 
 
-def misfit(y: Flags) -> float:
-    return float(_CAUTION / min(y.sum(), (~y).sum()))
-
-
-def _predictors(latent: Floats, offset: Floats | None, is_bent: bool) -> Floats:
-    second = latent.clip(-1, 1) ** 3 if is_bent else offset
+def _predictors(latent: Floats, offset: Floats | None, has_cubic_term: bool) -> Floats:
+    second = latent.clip(-1, 1) ** 3 if has_cubic_term else offset
     return latent[:, None] if second is None else np.column_stack([latent, second])
 
 

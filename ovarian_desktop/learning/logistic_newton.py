@@ -7,7 +7,12 @@ from ovarian_desktop.learning.priors import expit
 
 
 def posterior_mode(
-    design: Floats, targets: Floats, mean: Floats, precision: Floats, weights: Floats | float = 1
+    design: Floats,
+    targets: Floats,
+    mean: Floats,
+    precision: Floats,
+    weights: Floats | float = 1,
+    offset: Floats | float = 0,
 ) -> tuple[Floats, Floats]:
     """The most probable coefficients, and Laplace's covariance about them.
 
@@ -15,13 +20,13 @@ def posterior_mode(
     """
 
     def cost(coefficients: Floats) -> float:
-        log_odds = design @ coefficients
+        log_odds = design @ coefficients + offset
         misfit = (weights * (np.logaddexp(0, log_odds) - targets * log_odds)).sum()
         return float(misfit + precision @ (coefficients - mean) ** 2 / 2)
 
     coefficients, current = mean, cost(mean)
     for _ in range(100):
-        p = expit(design @ coefficients)
+        p = expit(design @ coefficients + offset)
         gradient = (weights * (p - targets)) @ design + precision * (coefficients - mean)
         covariance = np.linalg.inv(
             (design.T * (weights * p * (1 - p))) @ design + np.diag(precision)

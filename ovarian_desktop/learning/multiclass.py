@@ -15,10 +15,11 @@ from ovarian_desktop.learning.arrays import (
     checked_inputs,
     checked_training_inputs,
 )
+from ovarian_desktop.learning.classifier import LSSVM
 from ovarian_desktop.learning.coupling import couple
 from ovarian_desktop.learning.kernel_logistic import KernelLogistic, fit_kernel_logistic
 from ovarian_desktop.learning.kernels import check_kernel
-from ovarian_desktop.learning.lssvm import LSSVM, fit_lssvm
+from ovarian_desktop.learning.lssvm import fit_lssvm
 from ovarian_desktop.refusal import Refusal
 
 METHODS = ("lssvm-pc", "klr-pc", "mklr")
@@ -30,7 +31,7 @@ Inputs = Mapping[tuple[Any, Any], Sequence[int]]
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Submodel:
     """A model of some classes on some columns: one pair, or in MKLR all classes at once."""
 
     classes: tuple[int, ...]
@@ -54,7 +55,7 @@ class Multiclass:
     """The labels, sorted."""
     width: int
     """The number of columns it was given, whether or not a part uses them."""
-    parts: tuple[Part, ...]
+    parts: tuple[Submodel, ...]
 
     def probabilities(self, X: ArrayLike) -> Floats:
         """(cases, classes), in the order of `classes`, at the training set's class shares."""
@@ -91,13 +92,13 @@ def fit_multiclass(
     classes, codes = _encoded(labels, len(table))
     chosen = _columns_by_pair(inputs or {}, classes, table.shape[1])
 
-    def part(members: tuple[int, ...], columns: tuple[int, ...]) -> Part:
+    def part(members: tuple[int, ...], columns: tuple[int, ...]) -> Submodel:
         rows = np.isin(codes, members)
         own, own_codes = table[rows][:, columns], np.searchsorted(members, codes[rows])
         if method == "lssvm-pc":
             lssvm = fit_lssvm(own, own_codes, kernel, prune=prune, posterior=posterior)
-            return Part(members, columns, lssvm)
-        return Part(members, columns, fit_kernel_logistic(own, own_codes, kernel))
+            return Submodel(members, columns, lssvm)
+        return Submodel(members, columns, fit_kernel_logistic(own, own_codes, kernel))
 
     if method == "mklr":
         chosen = {tuple(range(len(classes))): tuple(sorted(set().union(*chosen.values())))}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ovarian_desktop.learning.arrays import Flags, Indices, in_blocks
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.latent import Solution
 from ovarian_desktop.learning.solving import solve
 
@@ -15,7 +15,7 @@ _AGREEMENT = 0.7
 
 
 def pruned(
-    cases: Cases, whole: Solution, retune: Callable[[Cases], Solution]
+    cases: WeightedCases, whole: Solution, retune: Callable[[WeightedCases], Solution]
 ) -> tuple[Solution, Indices]:
     """The last sound model on the way to all-positive support values, and the rows it keeps.
 

@@ -29,7 +29,7 @@ _ADD, _REMOVE = 1, -1
 
 
 @dataclass(frozen=True)
-class Ranking:
+class InputRanking:
     """Columns, best first. `auc[i]` and `gamma[i]` belong to the model on the first i + 1."""
 
     columns: tuple[int, ...]
@@ -39,7 +39,7 @@ class Ranking:
 
 def forward_rank_one(
     X: ArrayLike, y: ArrayLike, count: int | None = None, progress: Progress = silent
-) -> Ranking:
+) -> InputRanking:
     """Add, `count` times (or until none is left), the input that gives the best LOO-AUC."""
     search = _Search(X, y)
     left = list(range(len(search.inputs)))
@@ -48,10 +48,10 @@ def forward_rank_one(
     for done in range(count):
         progress(done / count, "Adding inputs by leave-one-out AUC")
         steps.append(search.take_best(left, _ADD))
-    return Ranking(*(zip(*steps, strict=True) if steps else ((), (), ())))
+    return InputRanking(*(zip(*steps, strict=True) if steps else ((), (), ())))
 
 
-def backward_rank_one(X: ArrayLike, y: ArrayLike, progress: Progress = silent) -> Ranking:
+def backward_rank_one(X: ArrayLike, y: ArrayLike, progress: Progress = silent) -> InputRanking:
     """From all inputs, remove each time the one whose loss leaves the best LOO-AUC."""
     search = _Search(X, y)
     *others, last = kept = list(range(len(search.inputs)))
@@ -62,7 +62,7 @@ def backward_rank_one(X: ArrayLike, y: ArrayLike, progress: Progress = silent) -
         progress(1 - (len(kept) - 1) / len(others), "Removing inputs by leave-one-out AUC")
         steps.append(search.take_best(kept, _REMOVE))
     columns, aucs, gammas = zip(*reversed(steps), strict=True)
-    return Ranking((*kept, *columns[:-1]), aucs, gammas)
+    return InputRanking((*kept, *columns[:-1]), aucs, gammas)
 
 
 class _Search:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import cho_solve
 
 from ovarian_desktop.learning.arrays import Floats
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import GAMMA_RANGE, Evidence, most_parameters
 from ovarian_desktop.learning.exact import factorised
 from ovarian_desktop.learning.kernels import log_rbf
@@ -21,10 +21,10 @@ from ovarian_desktop.learning.width import Width, log_sigma_range
 _LONGEST_STEPS = np.array([2.0, 0.4])
 _NO_GAIN = 0.02
 _SAFE_GAIN = 0.35
-"""Once a step has measured the bend, a short one that promises less is taken unseen."""
+"""After the first step, a short one that promises less is taken without evaluating it."""
 
-# The steps only steer; the model itself is solved afterwards. So with many cases they estimate
-# their traces from probes, and work in single precision unless B magnifies rounding much.
+# The steps only choose γ and σ; the model is solved afterwards. So with many cases they estimate
+# traces from probes, and work in single precision unless B magnifies rounding much.
 _FEW_CASES = 300
 _PROBES = 64
 _SINGLE_PRECISION_MAGNIFICATION = 300
@@ -33,7 +33,7 @@ _LEAST_LOG_KERNEL = -25
 
 
 @dataclass(frozen=True, eq=False)
-class Local:
+class LocalQuadratic:
     """The evidence at `place`, which is (log γ, log σ), and the shape there of −J₂/2."""
 
     place: Floats
@@ -42,33 +42,33 @@ class Local:
     information: Floats
 
 
-class _Summit(NamedTuple):
+class _Optimum(NamedTuple):
     log_evidence: float
     gamma: float
     sigma: float
 
 
-def refined(cases: Cases, width: Width, *, free_gamma: bool) -> tuple[float, float]:
-    """The γ and σ of greatest evidence near a factor's optimum, or near its rival."""
+def refined(cases: WeightedCases, width: Width, *, free_gamma: bool) -> tuple[float, float]:
+    """The γ and σ of greatest evidence near a factor's optimum, or near its alternative."""
     narrowest, widest = log_sigma_range(cases)
     best = _ascend(cases, width, free_gamma, (narrowest, widest))
-    if width.rival is not None:
-        reach = log(width.rival.sigma) + 2 * _LONGEST_STEPS[1]
+    if width.alternative is not None:
+        reach = log(width.alternative.sigma) + 2 * _LONGEST_STEPS[1]
         if log(best.sigma) > reach:
-            best = max(best, _ascend(cases, width.rival, free_gamma, (narrowest, reach)))
+            best = max(best, _ascend(cases, width.alternative, free_gamma, (narrowest, reach)))
     return best.gamma if free_gamma else width.evidence.gamma, best.sigma
 
 
 def _ascend(
-    cases: Cases, width: Width, free_gamma: bool, log_sigmas: tuple[float, float]
-) -> _Summit:
+    cases: WeightedCases, width: Width, free_gamma: bool, log_sigmas: tuple[float, float]
+) -> _Optimum:
     if width.is_exact:
-        return _Summit(width.evidence.log_evidence, width.evidence.gamma, width.sigma)
+        return _Optimum(width.evidence.log_evidence, width.evidence.gamma, width.sigma)
     probes = _probes(cases)
     free = np.array([free_gamma, True])
     tilt = np.array([0, width.occam_slope])
     low, high = np.array([np.log(GAMMA_RANGE), log_sigmas]).T
-    here = local_shape(cases, np.log([width.evidence.gamma, width.sigma]), probes)
+    here = local_quadratic(cases, np.log([width.evidence.gamma, width.sigma]), probes)
     information = here.information
     cap = max(most_parameters(len(cases)), here.evidence.effective_parameters)
     last_step, last_gain = np.zeros(2), 0.0
@@ -82,7 +82,7 @@ def _ascend(
             last_step, last_gain = step * is_short, gain * is_short
             break
         for move in (step, 0.3 * step):
-            trial = local_shape(cases, here.place + move, probes)
+            trial = local_quadratic(cases, here.place + move, probes)
             rise = (here.evidence.cost - trial.evidence.cost) / 2 + tilt @ move
             if rise > 0 and trial.evidence.effective_parameters <= cap:
                 break
@@ -91,10 +91,10 @@ def _ascend(
         information = _secant(trial.information, move, here.gradient - trial.gradient)
         here = trial
     gamma, sigma = np.exp(here.place + last_step)
-    return _Summit(here.evidence.log_evidence + last_gain, float(gamma), float(sigma))
+    return _Optimum(here.evidence.log_evidence + last_gain, float(gamma), float(sigma))
 
 
-def local_shape(cases: Cases, place: Floats, probes: Floats) -> Local:
+def local_quadratic(cases: WeightedCases, place: Floats, probes: Floats) -> LocalQuadratic:
     """With B and C as in `solve_exactly`, the gradient is (ζ eᵀ dB e − tr C dB) / 2.
 
     The information is the average of the observed and the expected, which needs no trace.
@@ -133,10 +133,10 @@ def local_shape(cases: Cases, place: Floats, probes: Floats) -> Local:
     log_determinant = 2 * np.log(lower.diagonal(), dtype=np.float64).sum()
     log_determinant += log(mass / cases.weights.sum())
     evidence = Evidence(len(u), gamma, used, misfit, log_determinant)
-    return Local(place, evidence, (gains - traces) / 2, information / 2)
+    return LocalQuadratic(place, evidence, (gains - traces) / 2, information / 2)
 
 
-def _probes(cases: Cases) -> Floats:
+def _probes(cases: WeightedCases) -> Floats:
     """Columns P with tr A ≈ Σ Pᵀ A P: each case has a sign in one. Exact with one case in each."""
     count = len(cases) if len(cases) <= _FEW_CASES else _PROBES
     # Neighbours, whose products would add the most error, fall in different columns.
@@ -148,7 +148,7 @@ def _probes(cases: Cases) -> Floats:
 
 
 def _secant(information: Floats, step: Floats, fall: Floats) -> Floats:
-    """The BFGS correction, since the information misjudges the bend where noise is not Gaussian."""
+    """The BFGS update, since the information is not the curvature where noise is not Gaussian."""
     expected = information @ step
     if min(fall @ step, expected @ step) <= 0:
         return information

@@ -18,7 +18,7 @@ _KNOTS = 33
 
 
 @dataclass(frozen=True, eq=False)
-class Rising:
+class Rearrangement:
     column: int
     grid: Floats
     """Even steps over the training range. Beyond it the output stays level."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ovarian_desktop.learning.arrays import Floats, in_blocks
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.exact import solve_exactly
 from ovarian_desktop.learning.factor import landmarks, linear_factor, rbf_factor
 from ovarian_desktop.learning.kernels import Factor
@@ -24,7 +24,7 @@ _SEARCHED_CASES = 2_500
 """With many more cases, σ is searched on an even sample of about this many."""
 
 
-def tune(cases: Cases, kernel: str, gamma: float | None, sigma: float | None) -> Solution:
+def tune(cases: WeightedCases, kernel: str, gamma: float | None, sigma: float | None) -> Solution:
     """Infer whichever of γ and σ is not given, and solve."""
     if kernel == "linear":
         return solve(cases, gamma, None)
@@ -38,7 +38,7 @@ def tune(cases: Cases, kernel: str, gamma: float | None, sigma: float | None) ->
     return solve_exactly(cases, gamma, sigma)
 
 
-def solve(cases: Cases, gamma: float | None, sigma: float | None) -> Solution:
+def solve(cases: WeightedCases, gamma: float | None, sigma: float | None) -> Solution:
     """The linear kernel if `sigma` is None. On a factor, a γ of None is inferred."""
     if sigma is None:
         return solve_on_factor(cases, linear_factor(cases.inputs.shape[1]), gamma)
@@ -47,7 +47,7 @@ def solve(cases: Cases, gamma: float | None, sigma: float | None) -> Solution:
     return solve_on_factor(cases, rbf_factor(landmarks(cases.inputs, LANDMARKS), sigma), gamma)
 
 
-def solve_on_factor(cases: Cases, factor: Factor, gamma: float | None) -> Solution:
+def solve_on_factor(cases: WeightedCases, factor: Factor, gamma: float | None) -> Solution:
     """Eq. 1 as ridge regression on the factor's features, turned to their principal axes."""
     moments = Moments.of(factor, cases)
     evidence = Spectrum.of_factor(moments).evidence(gamma)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from ovarian_desktop.learning.arrays import BLOCK, Floats
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import GAMMA_RANGE, Evidence, most_parameters
 from ovarian_desktop.learning.kernels import Factor, rbf
 
@@ -27,7 +27,7 @@ class Moments:
     products: Floats
 
     @classmethod
-    def of(cls, factor: Factor, cases: Cases) -> Self:
+    def of(cls, factor: Factor, cases: WeightedCases) -> Self:
         whitening = factor.whitening
         # Whitening the sums once is cheaper than whitening every row, but squares its rounding.
         by_row = np.abs(whitening).max() > _MILD_WHITENING
@@ -81,7 +81,7 @@ class Spectrum:
         return cls(moments.cases, values, _eigenvalues(diagonal, beside), total)
 
     @classmethod
-    def of_kernel(cls, cases: Cases, sigma: float) -> Self:
+    def of_kernel(cls, cases: WeightedCases, sigma: float) -> Self:
         shares, roots = cases.weights / cases.weights.sum(), np.sqrt(cases.weights)
         kernel = rbf(cases.inputs, cases.inputs, sigma)
         kernel -= shares @ kernel

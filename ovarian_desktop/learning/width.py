@@ -7,7 +7,7 @@ from math import exp, log, sqrt
 
 import numpy as np
 
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import Evidence
 from ovarian_desktop.learning.factor import landmarks, rbf_factor
 from ovarian_desktop.learning.spectrum import Moments, Spectrum
@@ -20,7 +20,7 @@ _WHOLE_KERNEL_CASES = 150
 
 _SCAN = (0.5, 1.4, 4.0, 12.0)
 _STEP = 0.4
-_RIVAL_MARGIN = 8
+_ALTERNATIVE_MARGIN = 8
 _CLOSE_ENOUGH = 0.03
 _SHORTEST_STEP = 0.06
 _FEWEST_LANDMARKS = 64
@@ -35,11 +35,11 @@ class Width:
     """The slope in log σ of what the Occam factor adds to the log evidence."""
     is_exact: bool
     """The kernel was whole, or of so low a rank that its factor hid nothing."""
-    rival: "Width | None" = None
-    """A much narrower σ that came close, and on the whole kernel may be a higher summit."""
+    alternative: "Width | None" = None
+    """A much narrower σ that came close, and on the whole kernel may be a higher maximum."""
 
 
-def spectra(cases: Cases, count: int) -> Callable[[float], Spectrum]:
+def spectra(cases: WeightedCases, count: int) -> Callable[[float], Spectrum]:
     """The spectrum for any σ: of a factor on `count` landmarks, or of a small kernel whole."""
     if len(cases) <= _WHOLE_KERNEL_CASES:
         return partial(Spectrum.of_kernel, cases)
@@ -48,7 +48,11 @@ def spectra(cases: Cases, count: int) -> Callable[[float], Spectrum]:
 
 
 def best_width(
-    cases: Cases, gamma: float | None = None, start: float | None = None, *, grow: bool = False
+    cases: WeightedCases,
+    gamma: float | None = None,
+    start: float | None = None,
+    *,
+    grow: bool = False,
 ) -> Width:
     """The σ of greatest evidence: near `start`, or else after a scan of the whole range.
 
@@ -67,16 +71,16 @@ def landmarks_for(inputs: int) -> int:
     return max(_FEWEST_LANDMARKS, min(6 * inputs, _MOST_LANDMARKS))
 
 
-def log_sigma_range(cases: Cases) -> tuple[float, float]:
+def log_sigma_range(cases: WeightedCases) -> tuple[float, float]:
     unit = _unit(cases)
     return log(WIDTH_RANGE[0] * unit), log(WIDTH_RANGE[1] * unit)
 
 
-def _unit(cases: Cases) -> float:
+def _unit(cases: WeightedCases) -> float:
     return sqrt(max(cases.inputs.any(axis=0).sum(), 1))
 
 
-def _search(cases: Cases, count: int, gamma: float | None, starts: list[float]) -> Width:
+def _search(cases: WeightedCases, count: int, gamma: float | None, starts: list[float]) -> Width:
     spectrum_at = spectra(cases, count)
     tried: dict[float, Evidence] = {}
     is_exact: dict[float, bool] = {}
@@ -88,22 +92,22 @@ def _search(cases: Cases, count: int, gamma: float | None, starts: list[float]) 
         # With many cases it is the evidence per case that bears on predictions.
         return tried[log_sigma].log_evidence / max(len(cases) / 300, 1)
 
-    def width(at: float, rival: Width | None = None) -> Width:
+    def width(at: float, alternative: Width | None = None) -> Width:
         beside = min(set(tried) - {at}, key=lambda log_sigma: abs(log_sigma - at + _STEP))
         slope = (tried[at].log_occam - tried[beside].log_occam) / (at - beside)
-        return Width(exp(at), tried[at], slope, is_exact[at], rival)
+        return Width(exp(at), tried[at], slope, is_exact[at], alternative)
 
-    summit = climb(height, map(log, starts), log_sigma_range(cases))
-    least = tried[summit].log_evidence - _RIVAL_MARGIN
-    rivals = [
+    maximum = maximise(height, map(log, starts), log_sigma_range(cases))
+    least = tried[maximum].log_evidence - _ALTERNATIVE_MARGIN
+    alternatives = [
         at
         for at, evidence in tried.items()
-        if at < min(summit - 2 * _STEP, log(2 * _unit(cases))) and evidence.log_evidence > least
+        if at < min(maximum - 2 * _STEP, log(2 * _unit(cases))) and evidence.log_evidence > least
     ]
-    return width(summit, width(max(rivals)) if rivals else None)
+    return width(maximum, width(max(alternatives)) if alternatives else None)
 
 
-def climb(
+def maximise(
     height: Callable[[float], float], starts: Iterable[float], bounds: tuple[float, float]
 ) -> float:
     """The highest point near the best of `starts`, by parabolas, in as few calls as will do.
@@ -131,17 +135,17 @@ def climb(
 
 
 def _next_inside(xs: list[float], heights: list[float]) -> float | None:
-    """Where to look between a summit's neighbours (one, at a bound), unless little is left."""
+    """Where to look between a maximum's neighbours (one, at a bound), unless little is left."""
     gaps = np.diff(xs)
     if max(heights) - min(heights) < _CLOSE_ENOUGH or gaps.max() < 2 * _SHORTEST_STEP:
         return None
     if len(xs) == 2:
         return (xs[0] + xs[1]) / 2 if gaps[0] > _STEP else None
     left, right = np.diff(heights) / gaps
-    bend = (left - right) / gaps.sum()
-    step = (left / bend - gaps[0]) / 2
-    if bend * step**2 > _CLOSE_ENOUGH and abs(step) > _SHORTEST_STEP:
+    curvature = (left - right) / gaps.sum()
+    step = (left / curvature - gaps[0]) / 2
+    if curvature * step**2 > _CLOSE_ENOUGH and abs(step) > _SHORTEST_STEP:
         return float(xs[1] + step)
-    # A parabola through distant points says little about the summit: cut into the wider side.
+    # A parabola through distant points says little about the maximum: cut into the wider side.
     wider = gaps[1] if gaps[1] > gaps[0] else -gaps[0]
     return float(xs[1] + 0.38 * wider) if abs(wider) > 1.5 * _STEP else None

@@ -1,9 +1,18 @@
 """What is known about a model beside its numbers: where it came from and how well it did."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from pydantic import StrictBool
+
+
+class TopLineRole(StrEnum):
+    """How a model counts in the top line: only in the way that held-out cases supported."""
+
+    REPLACES_ADNEX = "replaces-adnex"
+    HIGHER_OF_TWO = "higher-of-two"
+    PANEL_ONLY = "panel-only"
 
 
 @dataclass(frozen=True)
@@ -20,7 +29,7 @@ class Validation:
 
 
 @dataclass(frozen=True)
-class Card:
+class ModelCard:
     name: str
     version: str
     """A digest of the training data and the options: it tells models of one name apart."""
@@ -33,10 +42,13 @@ class Card:
     counts: dict[str, int]
     """Training cases by outcome."""
     validation: Validation | None = None
-    joins_top_line: StrictBool = False
-    """It was no worse than ADNEX on the same held-out cases."""
+    top_line: TopLineRole = TopLineRole.PANEL_ONLY
     fingerprints: tuple[str, ...] = ()
     """Digests of the training rows, so that they are not mistaken for new cases."""
+
+    @property
+    def joins_top_line(self) -> bool:
+        return self.top_line is not TopLineRole.PANEL_ONLY
 
     @cached_property
     def title(self) -> str:

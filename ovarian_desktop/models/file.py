@@ -1,6 +1,6 @@
 """The model file: a zip of one JSON document, its arrays, and a checksum. Loading runs no code.
 
-`model.json` holds the format's version, the model field by field, and a few known cases with
+`model.json` holds the format's version, the model as `schema` lays it out, and known cases with
 their answers. Each array is a `.npy` member, for which the JSON has {"$array": member}.
 """
 
@@ -9,28 +9,24 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
-from functools import cache
 from pathlib import Path
-from types import GenericAlias
 from typing import Any
 
 import numpy as np
-from pydantic import ConfigDict, TypeAdapter
 
-from ovarian_desktop.models.inputs import Array
+from ovarian_desktop.models import schema
+from ovarian_desktop.models.known_cases import known_cases, replays
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
+from ovarian_desktop.models.upgrades import FORMAT, UPGRADES
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
 Model = RiskModel | TypeModel
 
 SUFFIX = ".ovmodel"
-FORMAT = 1
 MAX_BYTES = 500_000_000
 
-_KINDS: dict[str, type[Model]] = {"risk": RiskModel, "type": TypeModel}
 _DOCUMENT, _CHECKSUM = "model.json", "sha256.txt"
 
 
@@ -45,16 +41,10 @@ def to_bytes(model: Model) -> bytes:
         members[name := f"{len(members)}.npy"] = buffer.getvalue()
         return {"$array": name}
 
-    parts: tuple[Model, ...] = model.parts
     document = {
         "format": FORMAT,
-        "kind": next(kind for kind, cls in _KINDS.items() if isinstance(model, cls)),
-        "model": asdict(model),
-        "known_cases": [
-            {"inputs": rows.tolist(), "answers": part.probabilities(rows).tolist()}
-            for part in parts
-            for rows in [_known_rows(part)]
-        ],
+        "model": schema.encode(model),
+        "known_cases": list(map(known_cases, model.parts)),
     }
     members[_DOCUMENT] = json.dumps(document, default=store, indent=1).encode()
     members[_CHECKSUM] = _checksum(members)
@@ -79,18 +69,17 @@ def from_bytes(data: bytes, name: str = "The model file") -> Model:
 
     try:
         document = json.loads(members[_DOCUMENT], object_hook=restore)
-        if (version := document["format"]) == FORMAT:
-            (model,) = _adapter(document["kind"]).validate_python((document["model"],))
-            replayed = all(
-                np.allclose(
-                    part.probabilities(np.array(known["inputs"])), known["answers"], 0, 1e-7
-                )
-                for part, known in zip(model.parts, document["known_cases"], strict=True)
-            )
-    except (ValueError, LookupError, TypeError) as error:
+        if (version := document["format"]) in (*UPGRADES, FORMAT):
+            for older in range(version, FORMAT):
+                document = UPGRADES[older](document)
+            model = schema.decode(document["model"])
+            parts: tuple[Model, ...] = model.parts
+            known = zip(parts, document["known_cases"], strict=True)
+            replayed = all(replays(part, cases) for part, cases in known)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise Refusal(f"{name} is damaged: its contents do not make a model.") from error
-    if version != FORMAT:
-        raise Refusal(f"{name} has format {version}; this version reads format {FORMAT}.")
+    if version not in (*UPGRADES, FORMAT):
+        raise Refusal(f"{name} has format {version}; this version reads formats 1 to {FORMAT}.")
     if not replayed:
         raise Refusal(f"{name} cannot be trusted: its known cases now give other answers.")
     return model
@@ -133,18 +122,3 @@ def _checksum(members: dict[str, bytes]) -> bytes:
     for name in sorted(members):
         digest.update(name.encode() + hashlib.sha256(members[name]).digest())
     return digest.hexdigest().encode()
-
-
-def _known_rows(model: Model) -> Array:
-    """Made-up cases from the training ranges, so that none is a patient."""
-    low, median, high = np.array([(i.low, i.median, i.high) for i in model.inputs]).T
-    odd = np.arange(len(median)) % 2 == 1
-    return np.array([low, median, high, np.where(odd, high, median), np.where(odd, median, high)])
-
-
-@cache
-def _adapter(kind: str) -> TypeAdapter[tuple[Model]]:
-    # pydantic takes a config only for a container, not for a dataclass itself.
-    config = ConfigDict(arbitrary_types_allowed=True)
-    one_model: Any = GenericAlias(tuple, _KINDS[kind])
-    return TypeAdapter(one_model, config=config)

@@ -14,7 +14,7 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.variables import CA125, TUMOUR_TYPES
 from ovarian_desktop.learning.lssvm import fit_lssvm
 from ovarian_desktop.learning.multiclass import fit_multiclass
-from ovarian_desktop.models.card import Card
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.inputs import (
     ADNEX,
     ADNEX_WITHOUT_CA125,
@@ -52,7 +52,7 @@ def fit_risk_model(
         findings = list(compress(findings, usable))
     inputs = describe_inputs(findings, [*names, *start], logged)
     rows = design(inputs, findings, fill=True)
-    outcomes = ["benign" if each == "benign" else "malignant" for each in _outcomes(findings)]
+    outcomes = binary_outcomes(findings)
     fitted = fit_lssvm(
         rows[:, : len(names)],
         np.array(outcomes) == "malignant",
@@ -63,7 +63,7 @@ def fit_risk_model(
         offset=rows[:, -1] if hybrid else None,
     )
     options = (names, kernel, prune, posterior)
-    return RiskModel(_card(name, source, findings, rows, outcomes, options), inputs, fitted)
+    return RiskModel(new_card(name, source, findings, rows, outcomes, options), inputs, fitted)
 
 
 def with_companion(model: RiskModel, companion: RiskModel) -> RiskModel:
@@ -85,8 +85,12 @@ def fit_type_model(
 ) -> TypeModel:
     """Pruned LSSVM-PC, with its own inputs for each pair of tumour types. Gaps take the median."""
     outcomes = _outcomes(findings)
-    if set(outcomes) != set(TUMOUR_TYPES):
-        raise Refusal(f"The outcomes must be exactly these four: {', '.join(TUMOUR_TYPES)}.")
+    types = set(outcomes)
+    if types | {"metastatic"} != set(TUMOUR_TYPES):
+        raise Refusal(
+            "The outcomes must be benign, borderline and invasive, and may be metastatic."
+        )
+    pair_inputs = {pair: chosen for pair, chosen in pair_inputs.items() if types.issuperset(pair)}
     names = list(dict.fromkeys(each for chosen in pair_inputs.values() for each in chosen))
     inputs = describe_inputs(findings, names, logged)
     rows = design(inputs, findings, fill=True)
@@ -95,7 +99,11 @@ def fit_type_model(
         rows, np.array(outcomes), "lssvm-pc", kernel=kernel, inputs=columns, prune=True
     )
     options = (pair_inputs, kernel)
-    return TypeModel(_card(name, source, findings, rows, outcomes, options), inputs, fitted)
+    return TypeModel(new_card(name, source, findings, rows, outcomes, options), inputs, fitted)
+
+
+def binary_outcomes(findings: Sequence[Findings]) -> list[str]:
+    return ["benign" if each == "benign" else "malignant" for each in _outcomes(findings)]
 
 
 def _outcomes(findings: Sequence[Findings]) -> list[str]:
@@ -104,24 +112,26 @@ def _outcomes(findings: Sequence[Findings]) -> list[str]:
     return [lesion.values["outcome"] for lesion in findings]
 
 
-def _card(
+def new_card(
     name: str,
     source: str,
     findings: Sequence[Findings],
     rows: Array,
     outcomes: list[str],
     options: object,
-) -> Card:
+) -> ModelCard:
     digest = hashlib.sha256(rows.tobytes() + repr((outcomes, options, __version__)).encode())
-    return Card(
+    return ModelCard(
         name=name,
         version=digest.hexdigest()[:8],
         source=source,
         created=datetime.date.today().isoformat(),
         program_version=__version__,
-        # A mark that cannot be read counts too: only a clear "no", or none, is a real patient.
-        simulated=any(
-            lesion.values.get("simulated") or "simulated" in lesion.problems for lesion in findings
-        ),
+        simulated=any(map(_is_simulated, findings)),
         counts=dict(sorted(Counter(outcomes).items())),
     )
+
+
+def _is_simulated(lesion: Findings) -> bool:
+    """A mark that cannot be read counts too: only a clear "no", or none, is a real patient."""
+    return bool(lesion.values.get("simulated") or "simulated" in lesion.problems)

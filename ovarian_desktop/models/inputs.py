@@ -3,13 +3,14 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
 from ovarian_desktop.exam.findings import Findings, Needs
-from ovarian_desktop.exam.variables import VARIABLES, matrix, variable
+from ovarian_desktop.exam.variables import VARIABLES, Variable, variable
 from ovarian_desktop.learning.gaps import medians
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.scores.adnex import adnex
@@ -32,18 +33,24 @@ class Input:
     low: float
     median: float
     high: float
+    no_flow: float | None = None
+    """For a Doppler index: the value that it took at colour score 1 in training."""
 
     @property
     def field(self) -> str:
-        return variable(self.name).field
+        return self.variable.field
+
+    @cached_property
+    def variable(self) -> Variable:
+        return replace(variable(self.name), no_flow=self.no_flow)
 
 
 def describe_inputs(
     findings: Sequence[Findings], names: Sequence[str], logged: Collection[str] = ()
 ) -> tuple[Input, ...]:
     """The inputs of a model that is trained on these lesions."""
-    inputs = []
-    for name, column in zip(names, _untransformed(findings, names).T, strict=True):
+    inputs, variables = [], list(map(variable, names))
+    for name, column in zip(names, _untransformed(findings, variables).T, strict=True):
         known = column[~np.isnan(column)]
         if not known.size:
             raise Refusal(f"No training case has a value for {variable(name).label}.")
@@ -56,13 +63,15 @@ def describe_inputs(
         else:
             binary = any(isinstance(lesion.values.get(name), bool) for lesion in findings)
         low, median, high = map(float, (known.min(), medians(known), known.max()))
-        inputs.append(Input(name, name in logged, binary, low, median, high))
+        inputs.append(
+            Input(name, name in logged, binary, low, median, high, variable(name).no_flow)
+        )
     return tuple(inputs)
 
 
 def design(inputs: Sequence[Input], findings: Sequence[Findings], *, fill: bool = False) -> Array:
     """One row per lesion. Gaps are NaN, or with `fill` the training median: never for an exam."""
-    rows = _untransformed(findings, [each.name for each in inputs])
+    rows = _untransformed(findings, [each.variable for each in inputs])
     for column, each in enumerate(inputs):
         if each.log:
             rows[:, column] = np.log(np.where(rows[:, column] > 0, rows[:, column], np.nan))
@@ -115,12 +124,15 @@ def own_fields(inputs: Sequence[Input]) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-def _untransformed(findings: Sequence[Findings], names: Sequence[str]) -> Array:
-    rows = matrix(findings, names)
-    for column, name in enumerate(names):
-        if name in STARTS:
-            starts = (_start(lesion, name) for lesion in findings)
-            rows[:, column] = [math.nan if isinstance(each, Needs) else each for each in starts]
+def _untransformed(findings: Sequence[Findings], variables: Sequence[Variable]) -> Array:
+    values = [lesion.values for lesion in findings]
+    rows = np.empty((len(findings), len(variables)))
+    for column, each in enumerate(variables):
+        if each.name in STARTS:
+            starts = (_start(lesion, each.name) for lesion in findings)
+            rows[:, column] = [math.nan if isinstance(one, Needs) else one for one in starts]
+        else:
+            rows[:, column] = each.column(values)
     return rows
 
 

@@ -1,4 +1,4 @@
-"""A model of the risk of malignancy: an LS-SVM on named inputs."""
+"""A model of the risk of malignancy: an LS-SVM on named inputs, or ADNEX recalibrated."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,16 @@ import numpy as np
 
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.findings import Findings, Needs
-from ovarian_desktop.learning.lssvm import LSSVM
+from ovarian_desktop.learning.classifier import LSSVM
+from ovarian_desktop.learning.intercept import Recalibration
+from ovarian_desktop.learning.link import CalibratedPosterior
+from ovarian_desktop.learning.priors import expit, prior_shift
 from ovarian_desktop.models import inputs as named
-from ovarian_desktop.models.card import Card
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.inputs import STARTS, Array, Input
+
+ADNEX_PREVALENCE = 0.33
+"""About that of its development data. It serves only until ADNEX is recalibrated."""
 
 
 class Risk(NamedTuple):
@@ -22,18 +28,24 @@ class Risk(NamedTuple):
     risk: float
     low: float
     high: float
-    """The limits are NaN under the paper's posterior, which has no interval."""
+    """The limits are NaN if the model gives no interval."""
     out_of_range: tuple[str, ...]
+
+    @property
+    def has_interval(self) -> bool:
+        return self.model.interval_level is not None
 
 
 @dataclass(frozen=True, eq=False)
 class RiskModel:
-    card: Card
+    card: ModelCard
     inputs: tuple[Input, ...]
     """In a hybrid model the last is ADNEX's log-odds, which the LS-SVM corrects."""
-    fitted: LSSVM
+    fitted: LSSVM | None
+    """None where ADNEX's log-odds are the only input, and are taken as they are."""
     companion: "RiskModel | None" = None
     """The model to use while CA 125 is pending."""
+    recalibration: Recalibration | None = None
 
     @property
     def hybrid(self) -> bool:
@@ -41,8 +53,15 @@ class RiskModel:
 
     @property
     def prevalence(self) -> float:
-        """The share of the training cases that were malignant."""
-        return self.fitted.prevalence
+        """The share of malignant cases at which its risks hold."""
+        fit = self.recalibration or self.fitted
+        return fit.prevalence if fit else ADNEX_PREVALENCE
+
+    @property
+    def interval_level(self) -> float | None:
+        """None for ADNEX and the paper's posterior, which have no interval."""
+        posterior = self.fitted and self.fitted.probabilities
+        return posterior.level if isinstance(posterior, CalibratedPosterior) else None
 
     @property
     def parts(self) -> tuple["RiskModel", ...]:
@@ -67,8 +86,20 @@ class RiskModel:
         risks = np.full(len(rows), np.nan)
         if complete.any():
             X, start = self._split(rows[complete])
-            risks[complete] = self.fitted.probability(X, prevalence, start)
+            log_odds = self.fitted.log_odds(X, start) if self.fitted else start
+            risks[complete] = expit(np.asarray(log_odds) + self._shift(prevalence))
         return risks
+
+    def risks_and_limits(self, rows: Array, prevalence: float | None = None) -> Array:
+        """(rows, 3): `probabilities`, and the lower and upper limit of each, or NaN."""
+        complete = named.complete(rows)
+        figures = np.full((len(rows), 3), np.nan)
+        if self.fitted and self.interval_level and complete.any():
+            log_odds = self.fitted.log_odds_and_limits(*self._split(rows[complete]))
+            figures.T[:, complete] = expit(log_odds + self._shift(prevalence))
+        else:
+            figures[:, 0] = self.probabilities(rows, prevalence)
+        return figures
 
     def assess(
         self, findings: Sequence[Findings], prevalence: float | None = None
@@ -94,13 +125,7 @@ class RiskModel:
             return []
         rows = self.design(findings)
         complete = named.complete(rows)
-        figures = np.full((len(rows), 3), np.nan)
-        if complete.any():
-            X, start = self._split(rows[complete])
-            if self.fitted.posterior == "calibrated":
-                figures.T[:, complete] = self.fitted.probability_and_interval(X, prevalence, start)
-            else:
-                figures[complete, 0] = self.fitted.probability(X, prevalence, start)
+        figures = self.risks_and_limits(rows, prevalence)
         beyond = named.out_of_range(self.inputs, rows)
         return [
             Risk(self, risk, low, high, beyond[at])
@@ -108,6 +133,10 @@ class RiskModel:
             else named.lacking(self.inputs, findings[at], rows[at].tolist())
             for at, (risk, low, high) in enumerate(figures.tolist())
         ]
+
+    def _shift(self, prevalence: float | None) -> float:
+        local = self.recalibration.shift if self.recalibration else 0
+        return local + (0 if prevalence is None else prior_shift(self.prevalence, prevalence))
 
     def _split(self, rows: Array) -> tuple[Array, Array | None]:
         return (rows[:, :-1], rows[:, -1]) if self.hybrid else (rows, None)

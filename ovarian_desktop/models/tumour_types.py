@@ -1,4 +1,4 @@
-"""A model of the four tumour types, on named inputs."""
+"""A model of the tumour types, on named inputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,24 +9,32 @@ import numpy as np
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.findings import Findings, Needs
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
+from ovarian_desktop.learning.intercept import Recalibration
 from ovarian_desktop.learning.multiclass import Multiclass
 from ovarian_desktop.models import inputs as named
-from ovarian_desktop.models.card import Card
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.inputs import Array, Input
 
 
 class Types(NamedTuple):
     model: "TypeModel"
     probabilities: tuple[float, ...]
-    """In the order of TUMOUR_TYPES."""
+    """In the order of the model's `types`."""
     out_of_range: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class TypeModel:
-    card: Card
+    card: ModelCard
     inputs: tuple[Input, ...]
     fitted: Multiclass
+    recalibration: Recalibration | None = None
+    """Of the odds of all the malignant types against benign."""
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        """All four, or the first three if no training case was a metastasis."""
+        return tuple(name for name in TUMOUR_TYPES if name in self.fitted.classes)
 
     @property
     def parts(self) -> tuple["TypeModel", ...]:
@@ -44,19 +52,22 @@ class TypeModel:
         return named.design(self.inputs, findings, fill=fill)
 
     def probabilities(self, rows: Array) -> Array:
-        """A column for each of TUMOUR_TYPES, with NaN where a row of the design has a gap."""
+        """A column for each of `types`, with NaN where a row of the design has a gap."""
         complete = named.complete(rows)
-        result = np.full((len(rows), len(TUMOUR_TYPES)), np.nan)
+        result = np.full((len(rows), len(self.types)), np.nan)
         if complete.any():
-            order = [list(self.fitted.classes).index(name) for name in TUMOUR_TYPES]
+            order = [list(self.fitted.classes).index(name) for name in self.types]
             result[complete] = self.fitted.probabilities(rows[complete])[:, order]
+        if self.recalibration:
+            result[:, 1:] *= np.exp(self.recalibration.shift)
+            result /= result.sum(axis=1, keepdims=True)
         return result
 
     def exam_probabilities(self, findings: Sequence[Findings]) -> Array:
         return self.probabilities(self.design(findings))
 
     def assess(self, findings: Sequence[Findings]) -> list[Types | Needs]:
-        """Each lesion's four probabilities, or what it needs. Nothing is imputed."""
+        """Each lesion's probabilities, or what it needs. Nothing is imputed."""
         rows = self.design(findings)
         complete = named.complete(rows).tolist()
         beyond = named.out_of_range(self.inputs, rows)

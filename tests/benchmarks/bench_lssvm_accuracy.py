@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from ovarian_desktop.learning import fit_lssvm
-from ovarian_desktop.learning.cases import Cases, training_order
+from ovarian_desktop.learning.cases import WeightedCases, training_order
 from ovarian_desktop.learning.solving import EXACT_CASES
 from ovarian_desktop.learning.spectrum import Spectrum
 from tests.benchmarks.harness import Row
@@ -42,7 +42,7 @@ def against_exhaustive(name, splits, search=best_evidence):
 
 
 def exact_evidence(X, y, sigma):
-    return Spectrum.of_kernel(Cases.labelled(standardised(X), y), sigma).evidence()
+    return Spectrum.of_kernel(WeightedCases.labelled(standardised(X), y), sigma).evidence()
 
 
 def coarse_search(X, y):

@@ -6,9 +6,8 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
 from ovarian_desktop.learning import fit_lssvm
-from ovarian_desktop.learning.link import LATENT_SLOPE, fit_link
+from ovarian_desktop.learning.link import INTERVAL_LEVEL, LATENT_SLOPE, fit_link
 from ovarian_desktop.learning.logistic_newton import posterior_mode
-from ovarian_desktop.learning.lssvm import INTERVAL_LEVEL
 from ovarian_desktop.learning.priors import logit
 from tests.learning.datasets import clinical, real_sets, straight
 from tests.learning.measures import coverage, pooled_calibration

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ovarian_desktop.learning import fit_lssvm
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.solving import solve
 from tests.learning.datasets import mass
 
@@ -20,7 +20,7 @@ def test_every_reference_value(shared, data, kernel):
     gamma, sigma = expected.pop("gamma"), expected.pop("sigma2")
     sigma = sigma and sigma**0.5
     model = fit_lssvm(X, y, kernel, gamma=gamma, sigma=sigma, posterior="paper")
-    cases = Cases.labelled(X, y)
+    cases = WeightedCases.labelled(X, y)
     evidence = solve(cases, gamma, sigma).evidence
     errors = 1 - cases.targets * model.latent(X)
     found = {

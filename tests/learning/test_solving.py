@@ -7,13 +7,13 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ovarian_desktop.learning import fit_lssvm, solving
-from ovarian_desktop.learning.cases import Cases
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.exact import solve_exactly
 from ovarian_desktop.learning.factor import landmarks, linear_factor, rbf_factor
-from ovarian_desktop.learning.refinement import local_shape
+from ovarian_desktop.learning.refinement import local_quadratic
 from ovarian_desktop.learning.solving import solve_on_factor
 from ovarian_desktop.learning.spectrum import Spectrum
-from ovarian_desktop.learning.width import WIDTH_RANGE, climb
+from ovarian_desktop.learning.width import WIDTH_RANGE, maximise
 from tests.learning import plain_lssvm as plain
 from tests.learning.datasets import clinical, curved, mass, patients, straight
 
@@ -28,7 +28,7 @@ SOLVERS = {
 @pytest.fixture
 def cases():
     X, y, _ = curved(50, 0, inputs=5)
-    return replace(Cases.labelled(X, y), weights=np.linspace(0.2, 2, 50))
+    return replace(WeightedCases.labelled(X, y), weights=np.linspace(0.2, 2, 50))
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -64,7 +64,7 @@ def test_the_gradient_is_that_of_the_exact_cost(cases):
         return -solve_exactly(cases, *np.exp(place + step)).evidence.cost / 2
 
     differences = [(height(step) - height(-step)) / 2e-5 for step in 1e-5 * np.eye(2)]
-    assert_allclose(local_shape(cases, place, np.eye(50)).gradient, differences, rtol=1e-6)
+    assert_allclose(local_quadratic(cases, place, np.eye(50)).gradient, differences, rtol=1e-6)
 
 
 @pytest.mark.parametrize(("kernel", "sigma"), [("linear", None), ("rbf", 5.0)])
@@ -150,4 +150,4 @@ def test_climbing_ends_near_the_top_or_at_the_bound(start, summit):
     def height(x):
         return -10 * np.log(np.cosh(x - summit))
 
-    assert height(climb(height, [start], (-5, 5))) > height(np.clip(summit, -5, 5)) - 0.25
+    assert height(maximise(height, [start], (-5, 5))) > height(np.clip(summit, -5, 5)) - 0.25
