@@ -38,6 +38,8 @@ class LSSVM:
     """Eq. 20 before any pruning, so that models of the same cases can be compared."""
     support_vectors: int
     """The cases with a support value: all that were fitted, unless some were pruned."""
+    left_out: Floats | None = None
+    """Each training case's leave-one-out log-odds, under the calibrated posterior. Never stored."""
 
     @property
     def sigma(self) -> float | None:

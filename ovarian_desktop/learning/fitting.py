@@ -1,6 +1,6 @@
 """The design of a classifier (section 3.2): standardise, tune, prune, and fit the posterior."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -70,7 +70,11 @@ def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, options: FitOption
     rows, copies = training_order(known, outcomes, drop_copies=options.gamma is None)
     table, offsets = table[rows], None if offsets is None else offsets[rows]
     with one_thread():
-        return _fit(table, outcomes[rows], copies, offsets, options)
+        model = _fit(table, outcomes[rows], copies, offsets, options)
+    if model.left_out is None:
+        return model
+    every_row, _ = training_order(known, outcomes, drop_copies=False)
+    return replace(model, left_out=np.repeat(model.left_out, copies)[every_row.argsort()])
 
 
 def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: FitOptions) -> LSSVM:
@@ -93,6 +97,7 @@ def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: F
         rising = Rearrangement.over(Z, options.rising)
 
     probabilities: CalibratedPosterior | PaperPosterior
+    log_odds = None
     if options.posterior == "paper":
         probabilities = _paper_posterior(cases, y, solution)
     else:
@@ -101,6 +106,7 @@ def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: F
         # Dropped copies still weigh in the link, which must hold at the prevalence of all rows.
         weights = copies / copies.mean()
         probabilities = calibrate(left_out, offset, y, weights, solution.variance, has_cubic_term)
+        log_odds = probabilities.log_odds(left_out, offset)
     return LSSVM(
         standardiser=standardiser,
         function=solution.latent,
@@ -112,6 +118,7 @@ def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: F
         effective_parameters=solution.evidence.effective_parameters,
         log_evidence=whole.evidence.log_evidence,
         support_vectors=len(kept),
+        left_out=log_odds,
     )
 
 

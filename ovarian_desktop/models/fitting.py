@@ -47,6 +47,7 @@ def fit_risk_model(
     """
     start = [ADNEX if CA125 in names else ADNEX_WITHOUT_CA125] if hybrid else []
     essential = [CA125, *start] if CA125 in names else start
+    usable = np.ones(len(findings), dtype=bool)
     if essential:
         usable = complete(design(describe_inputs(findings, essential), findings))
         findings = list(compress(findings, usable))
@@ -62,6 +63,10 @@ def fit_risk_model(
         rising=list(names).index(CA125) if CA125 in names else None,
         offset=rows[:, -1] if hybrid else None,
     )
+    if fitted.left_out is not None:
+        left_out = np.full(len(usable), np.nan)
+        left_out[usable] = fitted.left_out
+        fitted = replace(fitted, left_out=left_out)
     options = (names, kernel, prune, posterior)
     return RiskModel(new_card(name, source, findings, rows, outcomes, options), inputs, fitted)
 

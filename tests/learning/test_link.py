@@ -78,3 +78,15 @@ def test_the_link_steepens_where_an_rbf_levels_off():
     ]
     assert errors[0] < errors[1]
     assert (np.diff(posterior.log_odds(np.linspace(-3, 3, 200), None)) > 0).all()
+
+
+def test_left_out_log_odds_follow_the_callers_rows_and_agree_with_refits():
+    X, y, _ = straight(80, 0, inputs=3)
+    model = fit_lssvm(X, y, "linear")
+    refits = [
+        fit_lssvm(np.delete(X, at, 0), np.delete(y, at), "linear", gamma=model.gamma).latent(X)[at]
+        for at in range(len(y))
+    ]
+    assert_allclose(model.left_out, model.probabilities.log_odds(np.array(refits), None), atol=0.1)
+    doubled = fit_lssvm(np.vstack([X, X[::-1]]), np.append(y, y[::-1]), "linear")
+    assert_allclose(doubled.left_out, np.append(model.left_out, model.left_out[::-1]))
