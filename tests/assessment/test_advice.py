@@ -5,6 +5,7 @@ from hypothesis import given
 
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.findings import Needs, NotGiven
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.reports.exam.advice_wording import top_line_text as said
 from ovarian_desktop.reports.exam.reason_wording import why
@@ -15,7 +16,7 @@ from tests.made_up import CANCER, MULTILOCULAR, ONE_WITH_SOLID, answers, assesse
 def local_models(**card):
     """The shipped model, dressed as one that a clinic trained and found no worse than ADNEX."""
     shipped = demonstration_models()
-    card = {"name": "Local", "simulated": False, "joins_top_line": True, **card}
+    card = {"name": "Local", "simulated": False, "top_line": TopLineRole.HIGHER_OF_TWO, **card}
     risk = replace(shipped.risk, card=replace(shipped.risk.card, **card))
     return replace(shipped, risk=risk)
 
@@ -150,7 +151,7 @@ def test_a_local_model_leads_only_when_it_is_the_more_cautious():
     assert calm.top_line == assessed(answers(CANCER)).top_line
 
 
-@pytest.mark.parametrize("card", [{"simulated": True}, {"joins_top_line": False}])
+@pytest.mark.parametrize("card", [{"simulated": True}, {"top_line": TopLineRole.PANEL_ONLY}])
 def test_no_other_trained_model_touches_the_top_line(card):
     top = assessed(WORRIES_LSSVM, models=local_models(**card)).top_line
     assert top == assessed(WORRIES_LSSVM).top_line

@@ -15,6 +15,7 @@ from ovarian_desktop.assessment.reasons import reasons
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.variables import CA125, MODEL1
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.fitting import fit_risk_model, with_companion
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam.report import exam_report
@@ -62,7 +63,9 @@ def _local_model(cases):
 
     def fitted(names):
         model = fit_risk_model(findings, names)
-        return replace(model, card=replace(model.card, simulated=False, joins_top_line=True))
+        return replace(
+            model, card=replace(model.card, simulated=False, top_line=TopLineRole.HIGHER_OF_TWO)
+        )
 
     return with_companion(fitted(MODEL1), fitted([name for name in MODEL1 if name != CA125]))
 

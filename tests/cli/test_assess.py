@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from ovarian_desktop.cli import app
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.file import save_model
 from ovarian_desktop.models.shipped import shipped_risk_model
@@ -83,7 +84,7 @@ def test_rows_of_one_exam_share_its_advice_wherever_they_stand(assess):
 
 def test_a_model_file_gives_its_columns_but_not_the_advice(assess, tmp_path):
     shipped = shipped_risk_model("LS-SVM1 linear")
-    card = replace(shipped.card, name="Local", simulated=False, joins_top_line=True)
+    card = replace(shipped.card, name="Local", simulated=False, top_line=TopLineRole.HIGHER_OF_TWO)
     save_model(replace(shipped, card=card), tmp_path / "local.ovmodel")
     exam = answers(ONE_WITH_SOLID, papillations=1, bilateral=True, ca125=600.0, shadows=True)
     (row,) = assess(exam, options=["--model", str(tmp_path / "local.ovmodel")])

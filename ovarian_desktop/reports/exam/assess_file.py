@@ -7,6 +7,7 @@ from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exchange.tables.importing import read_exams
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.file import load_model
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.progress import Progress, portion, silent
@@ -50,6 +51,6 @@ def _not_activated(model: RiskModel) -> RiskModel:
     """A file's model gives its own columns. Only an activated one may join the advice."""
     return replace(
         model,
-        card=replace(model.card, joins_top_line=False),
+        card=replace(model.card, top_line=TopLineRole.PANEL_ONLY),
         companion=model.companion and _not_activated(model.companion),
     )

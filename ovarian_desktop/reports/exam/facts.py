@@ -7,7 +7,7 @@ from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.assessment.results import Models
 from ovarian_desktop.exam.variables import variable
 from ovarian_desktop.locations import RESOURCES
-from ovarian_desktop.models.card import Card
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.risk import RiskModel
 
@@ -70,12 +70,12 @@ def _method(model: Model) -> str:
             "probabilities. It is another model than the one behind the risk of malignancy, "
             "so the two need not agree."
         )
-    kernel = "an RBF" if model.fitted.kernel == "rbf" else "a linear"
+    kernel = "an RBF" if model.fitted and model.fitted.kernel == "rbf" else "a linear"
     start = ", which starts from ADNEX and learns a local correction" if model.hybrid else ""
     return f"A Bayesian least squares SVM with {kernel} kernel{start}."
 
 
-def _performance(card: Card) -> str:
+def _performance(card: ModelCard) -> str:
     if (found := card.validation) is None:
         return "It has not been validated."
     slope = found.calibration_slope

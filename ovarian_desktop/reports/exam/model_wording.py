@@ -8,8 +8,6 @@ from ovarian_desktop.assessment.reasons import OTHERS
 from ovarian_desktop.exam.fields import FIELDS, label_of
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import written
-from ovarian_desktop.exam.variables import TUMOUR_TYPES
-from ovarian_desktop.learning.lssvm import INTERVAL_LEVEL
 from ovarian_desktop.models.decision import Decision
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
@@ -49,10 +47,14 @@ def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
         f"{level:g} (bold)" if level == scale.level else f"{level:g}"
         for level in sorted(scale.levels)
     )
+    interval = ""
+    if risk.has_interval:
+        limits = f"{percent(risk.low, edges)} to {percent(risk.high, edges)}"
+        interval = f"{risk.model.interval_level:.0%} interval {limits}"
     return RiskWording(
         percent(risk.risk, edges),
         percent(round(1 - shown, 12), ()),
-        f"{INTERVAL_LEVEL:.0%} interval {percent(risk.low, edges)} to {percent(risk.high, edges)}",
+        interval,
         decision,
         f"Lines: levels {', '.join(levels)}.{zone}",
     )
@@ -61,7 +63,7 @@ def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
 def type_shares(types: Types) -> list[tuple[str, str]]:
     return [
         (name.capitalize(), percent(share, ()))
-        for name, share in zip(TUMOUR_TYPES, types.probabilities, strict=True)
+        for name, share in zip(types.model.types, types.probabilities, strict=True)
     ]
 
 

@@ -7,7 +7,7 @@ from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import Findings, NotGiven
 from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.models.card import Card
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.advice_wording import lesion_name, pending_ca125, top_line_text
@@ -32,7 +32,7 @@ def exam_report(
     ]
     risks = (each.lssvm for each in lesions if isinstance(each.lssvm, Risk))
     risk_card = next((risk.model for risk in risks), models.risk).card
-    cards: list[Card] = []
+    cards: list[ModelCard] = []
     if demonstration or not risk_card.simulated:
         cards.append(risk_card)
         results.append((risk_card.title, [_lssvm(each, assessment) for each in lesions]))

@@ -191,8 +191,7 @@ def _learner(candidate: Candidate) -> Iterator[str]:
 
 def _model(part: ValidatedModel) -> Iterator[Block]:
     model, validated = part.model, part.validation
-    if isinstance(model, RiskModel):
-        fitted = model.fitted
+    if isinstance(model, RiskModel) and (fitted := model.fitted):
         kernel = "linear kernel" if fitted.sigma is None else f"RBF kernel, σ = {fitted.sigma:.3g}"
         yield Paragraph(
             f"Fitted to {len(part.cases):,} cases, {percent(fitted.prevalence)}% of them "

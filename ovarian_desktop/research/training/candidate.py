@@ -8,7 +8,7 @@ from ovarian_desktop.exam.duplicates import input_digests
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import CA125, TUMOUR_TYPES
 from ovarian_desktop.learning.threads import one_thread
-from ovarian_desktop.models.card import Validation
+from ovarian_desktop.models.card import TopLineRole, Validation
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.fitting import with_companion
 from ovarian_desktop.models.risk import RiskModel
@@ -171,7 +171,9 @@ def _with_card(part: ValidatedModel, name: str, *, may_join: bool) -> ValidatedM
         validation=Validation(
             part.validation.method, len(part.held_out), area.value, area.low, area.high, slope
         ),
-        joins_top_line=may_join and bool(checks.matches_adnex) and not checks.failed,
+        top_line=TopLineRole.HIGHER_OF_TWO
+        if may_join and bool(checks.matches_adnex) and not checks.failed
+        else TopLineRole.PANEL_ONLY,
         fingerprints=tuple(sorted(set(input_digests(part.cases.findings, inputs)))),
     )
     return replace(part, model=replace(part.model, card=card))

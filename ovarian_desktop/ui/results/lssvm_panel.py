@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontMetrics
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import NotGiven
-from ovarian_desktop.models.card import Card as ModelCard
+from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.reports.exam.advice_wording import lesion_name

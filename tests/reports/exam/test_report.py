@@ -5,6 +5,7 @@ import pytest
 
 from ovarian_desktop import __version__
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.reports.exam.model_wording import risk_wording
 from ovarian_desktop.reports.exam.page import as_plain_text
 from ovarian_desktop.reports.exam.report import exam_report
@@ -35,7 +36,12 @@ def test_demonstration_models_stay_out_unless_asked_for_and_are_then_labelled():
 @pytest.mark.parametrize("joins", [False, True])
 def test_a_clinics_own_model_is_reported_with_its_version_and_its_standing(joins):
     models = demonstration_models()
-    card = replace(models.risk.card, name="Ours", simulated=False, joins_top_line=joins)
+    card = replace(
+        models.risk.card,
+        name="Ours",
+        simulated=False,
+        top_line=TopLineRole.HIGHER_OF_TWO if joins else TopLineRole.PANEL_ONLY,
+    )
     report = text(answers(), models=replace(models, risk=replace(models.risk, card=card)))
     assert f"Ours, version {card.version}" in report
     assert ("Not part of the advice" in report) is not joins

@@ -7,7 +7,7 @@ import numpy as np
 from ovarian_desktop.evaluation.discrimination import compare_aucs
 from ovarian_desktop.exam.variables import MODEL1
 from ovarian_desktop.learning.evidence_selection import (
-    Selection,
+    ForwardSelection,
     reading,
     two_log_bayes_factor,
 )
@@ -40,7 +40,7 @@ def selection(study: BinaryStudy) -> Iterator[Block]:
     yield _sets_compared(study.input_sets)
 
 
-def _steps(kernel: str, result: Selection, symbols: Sequence[str]) -> Table:
+def _steps(kernel: str, result: ForwardSelection, symbols: Sequence[str]) -> Table:
     theirs = _PAPERS_CHOICE[kernel]
     rows = [
         (
@@ -64,7 +64,7 @@ def _steps(kernel: str, result: Selection, symbols: Sequence[str]) -> Table:
     return beside(table, ["Input"], (theirs[step : step + 1] for step in range(len(rows))))
 
 
-def _evidence_figure(chosen: Mapping[str, Selection]) -> Figure:
+def _evidence_figure(chosen: Mapping[str, ForwardSelection]) -> Figure:
     paths = {
         f"{KERNEL_NAMES[kernel]} kernel": (
             np.arange(len(result.steps)) + 1,
@@ -76,7 +76,7 @@ def _evidence_figure(chosen: Mapping[str, Selection]) -> Figure:
     return Figure("evidence", "The evidence during forward selection", chart)
 
 
-def _kernels_compared(chosen: Mapping[str, Selection]) -> Paragraph:
+def _kernels_compared(chosen: Mapping[str, ForwardSelection]) -> Paragraph:
     factor = two_log_bayes_factor(chosen["rbf"].log_evidence, chosen["linear"].log_evidence)
     return Paragraph(
         f"For the RBF model against the linear one, each with its own inputs, 2 log B is "

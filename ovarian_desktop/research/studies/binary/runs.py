@@ -8,8 +8,9 @@ from ovarian_desktop.evaluation.cases import Floats
 from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.evaluation.splits import Split
 from ovarian_desktop.exam.variables import CA125, MODEL1, MODEL2
+from ovarian_desktop.learning.classifier import LSSVM
 from ovarian_desktop.learning.logistic import fit_logistic
-from ovarian_desktop.learning.lssvm import LSSVM, fit_lssvm
+from ovarian_desktop.learning.lssvm import fit_lssvm
 from ovarian_desktop.learning.priors import shift_prior
 from ovarian_desktop.research.studies.binary.sample import BinarySample
 

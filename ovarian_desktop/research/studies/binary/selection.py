@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.evaluation.splits import Split
 from ovarian_desktop.exam.variables import MODEL1, MODEL2
-from ovarian_desktop.learning.evidence_selection import Selection, select_by_evidence
+from ovarian_desktop.learning.evidence_selection import ForwardSelection, select_by_evidence
 from ovarian_desktop.learning.logistic import select_stepwise
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.research.studies.binary.runs import as_in_the_paper
@@ -21,7 +21,7 @@ MODEL0 = (
 
 @dataclass(frozen=True)
 class InputSets:
-    by_evidence: Mapping[str, Selection]
+    by_evidence: Mapping[str, ForwardSelection]
     """By kernel."""
     sets: Mapping[str, tuple[str, Sequence[str]]]
     """Each set's kernel and symbols, by id."""
