@@ -11,14 +11,16 @@ from pydantic_core import from_json, to_json
 from ovarian_desktop import __version__
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.record import lesions, patients
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
-from ovarian_desktop.record.patients import key_of_row
 from ovarian_desktop.record.values import CaseVersion, Issued, Version, searchable
 from ovarian_desktop.refusal import Refusal
 
+_SHOWN = ("patient_id", "patient_name", "exam_date")
 
-class Cases(Topic):
+
+class SavedCases(Topic):
     def save(
         self,
         exam: Exam,
@@ -29,13 +31,13 @@ class Cases(Topic):
         draft: str = "",
     ) -> CaseVersion:
         """Add a case, or the version after `amends`. Its draft goes in the same transaction."""
-        lesions = exam.findings()
+        findings = exam.findings()
         with self._account.writing() as db:
             if amends is None:
-                saved = insert(db, self._account.user, exam, lesions, issued, reason)
+                saved = insert(db, self._account.user, exam, findings, issued, reason)
             else:
                 saved = amend(db, self._account.user, amends, exam, issued, reason)
-            db.execute("DELETE FROM drafts WHERE id = ?", (draft,))
+            db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
             action = "case amended" if amends else "case saved"
             self._account.note(db, action, f"case {saved.case}, version {saved.number}")
             return saved
@@ -47,11 +49,11 @@ class Cases(Topic):
 
     def count(self) -> int:
         with self._account.reading() as db:
-            return int(db.execute("SELECT count(*) FROM cases").fetchone()[0])
+            return int(db.execute("SELECT count(*) FROM exams").fetchone()[0])
 
 
 def latest(db: Connection, case: int) -> CaseVersion:
-    row = db.execute("SELECT version FROM cases WHERE id = ?", (case,)).fetchone()
+    row = db.execute("SELECT version FROM exams WHERE id = ?", (case,)).fetchone()
     if row is None:
         raise Refusal(f"Case {case} has been erased from the record.")
     return CaseVersion(case, row[0])
@@ -59,8 +61,8 @@ def latest(db: Connection, case: int) -> CaseVersion:
 
 def read(db: Connection, of: CaseVersion) -> Version:
     at, by, reason, program, exam, issued = db.execute(
-        """SELECT saved_at, saved_by, reason, program, exam, issued FROM versions
-        WHERE case_id = ? AND number = ?""",
+        """SELECT saved_at, saved_by, reason, program, answers, issued FROM exam_versions
+        WHERE exam = ? AND number = ?""",
         of,
     ).fetchone()
     saved_at = datetime.fromisoformat(at)
@@ -68,25 +70,15 @@ def read(db: Connection, of: CaseVersion) -> Version:
 
 
 def insert(
-    db: Connection, user: str, exam: Exam, lesions: list[Findings], issued: Issued, reason: str
+    db: Connection, user: str, exam: Exam, findings: list[Findings], issued: Issued, reason: str
 ) -> CaseVersion:
-    listed = _listed(lesions, issued)
+    listed = _listed(db, findings, issued)
     case = db.execute(
-        f"""INSERT INTO cases (version, awaits_histology, {", ".join(listed)})
-        VALUES (1, :lesions > 0, :{", :".join(listed)})""",
+        f"""INSERT INTO exams (version, first_audit, {", ".join(listed)})
+        VALUES (1, (SELECT max(id) FROM audit), :{", :".join(listed)})""",
         listed,
     ).lastrowid
-    return _add_version(db, user, CaseVersion(case, 1), listed["patient"], exam, issued, reason)
-
-
-def relist_histology(db: Connection, case: int) -> None:
-    """Bring what lists show of a case's histology up to date."""
-    query = "SELECT outcome FROM histology WHERE case_id = ? ORDER BY lesion"
-    outcomes = [outcome for (outcome,) in db.execute(query, (case,))]
-    db.execute(
-        "UPDATE cases SET outcomes = ?, awaits_histology = lesions > ? WHERE id = ?",
-        (" ".join(outcomes), len(outcomes), case),
-    )
+    return _add_version(db, user, CaseVersion(case, 1), exam, findings, issued, reason)
 
 
 def exam_text(exam: Exam) -> str:
@@ -112,62 +104,48 @@ def amend(
             f"{before.saved_by} has amended this case since you opened it. Nothing was saved. "
             "Reopen it from the Cases tab and make your change again."
         )
-    _keep_histology_on_its_lesion(db, before, exam)
     if mark := before.exam.patient.get("simulated"):
         exam = replace(exam, patient={**exam.patient, "simulated": mark})
-    listed = _listed(exam.findings(), issued)
-    after = CaseVersion(amends.case, amends.number + 1)
+    findings, after = exam.findings(), CaseVersion(amends.case, amends.number + 1)
+    filed_under, listed = patients.of_case(db, after.case), _listed(db, findings, issued)
     db.execute(
-        f"""UPDATE cases SET version = :number, {", ".join(f"{c} = :{c}" for c in listed)}
+        f"""UPDATE exams SET version = :number, {", ".join(f"{c} = :{c}" for c in listed)}
         WHERE id = :case""",
         listed | after._asdict(),
     )
-    relist_histology(db, after.case)
-    return _add_version(db, user, after, listed["patient"], exam, issued, reason)
+    _add_version(db, user, after, exam, findings, issued, reason)
+    patients.remove_if_unused(db, filed_under)
+    return after
 
 
-def _keep_histology_on_its_lesion(db: Connection, before: Version, exam: Exam) -> None:
-    """Histology is tied to a lesion's position, so that position must keep its lesion."""
-    query = "SELECT lesion FROM histology WHERE case_id = ?"
-    old, new = before.exam.findings(), exam.findings()
-    for (lesion,) in db.execute(query, (before.of.case,)).fetchall():
-        side = old[lesion].values.get("side")
-        removed = len(new) < len(old) or not new[lesion].has_lesion
-        if removed or side not in (None, new[lesion].values.get("side")):
-            raise Refusal(
-                f"Lesion {lesion + 1} has its histology entered, so no lesion can be removed and "
-                "its side cannot change. Nothing was saved. Clear the histology first."
-            )
-
-
-def _listed(lesions: list[Findings], issued: Issued) -> dict[str, Any]:
-    values = lesions[0].values
-    patient_id, name, day = (
-        str(values.get(field, "")) for field in ("patient_id", "patient_name", "exam_date")
-    )
-    masses = sum(lesion.has_lesion for lesion in lesions)
-    return {
-        "patient": key_of_row(lesions[0]),
-        "patient_id": patient_id,
-        "patient_name": name,
-        "exam_date": day,
-        "words": searchable(f"{patient_id} {name}"),
+def _listed(db: Connection, findings: list[Findings], issued: Issued) -> dict[str, Any]:
+    values = findings[0].values
+    shown = {name: str(values.get(name, "")) for name in _SHOWN}
+    return shown | {
+        "patient": patients.register(db, findings[0]),
+        "words": searchable(f"{shown['patient_id']} {shown['patient_name']}"),
         "top_line": issued.top_line,
         "simulated": bool(values.get("simulated")),
-        "lesions": masses,
-        "lacks_ca125": masses > 0 and "ca125" not in values,
+        "lacks_ca125": "ca125" not in values and any(each.has_lesion for each in findings),
     }
 
 
 def _add_version(
-    db: Connection, user: str, of: CaseVersion, patient: str, exam: Exam, issued: Issued, why: str
+    db: Connection,
+    user: str,
+    of: CaseVersion,
+    exam: Exam,
+    findings: list[Findings],
+    issued: Issued,
+    reason: str,
 ) -> CaseVersion:
-    packed = zlib.compress(to_json(vars(issued)))
+    patient = patients.key_of_row(findings[0])
+    answers = exam_text(lesions.identify(db, patient, of.case, exam, findings))
     db.execute(
-        "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*of, now(), user, why, __version__, patient, exam_text(exam), packed),
+        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*of, now(), user, reason, __version__, patient, answers, zlib.compress(to_json(issued))),
     )
     db.executemany(
-        "INSERT OR IGNORE INTO model_uses VALUES (?, ?)", [(of.case, m) for m in issued.models]
+        "INSERT OR IGNORE INTO exam_models VALUES (?, ?)", [(of.case, m) for m in issued.models]
     )
     return of

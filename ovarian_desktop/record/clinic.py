@@ -11,7 +11,7 @@ from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record import access, restoring
 from ovarian_desktop.record.account import Account, Audit
 from ovarian_desktop.record.backups import Backups
-from ovarian_desktop.record.cases import Cases
+from ovarian_desktop.record.cases import SavedCases
 from ovarian_desktop.record.drafts import Drafts
 from ovarian_desktop.record.erasure import Erasure
 from ovarian_desktop.record.folders import record_exists
@@ -33,7 +33,7 @@ class Clinic:
         self._account = account
         self.user = account.user
         self.audit = Audit(account)
-        self.cases = Cases(account)
+        self.cases = SavedCases(account)
         self.drafts = Drafts(account)
         self.search = Search(account)
         self.outcomes = Outcomes(account)

@@ -18,19 +18,19 @@ class Drafts(Topic):
             if amends:
                 latest(db, amends.case)  # refuses if the case has been erased meanwhile
             db.execute(
-                "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO exam_drafts VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (draft, login_of(self._account.user), now(), patient, exam_text(exam), *case),
             )
 
     def discard(self, draft: str) -> None:
         with self._account.writing() as db:
-            db.execute("DELETE FROM drafts WHERE id = ?", (draft,))
+            db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
 
     def unfinished(self) -> list[Draft]:
         """The signed-in user's own, the latest first."""
         with self._account.reading() as db:
             rows = db.execute(
-                """SELECT id, kept_at, exam, case_id, version FROM drafts
+                """SELECT id, kept_at, answers, exam, version FROM exam_drafts
                 WHERE login = ? ORDER BY rowid DESC""",
                 (login_of(self._account.user),),
             )

@@ -1,16 +1,18 @@
 """Erasing a patient, and saying truthfully where she may still be."""
 
+from ovarian_desktop.exam.fields import IDENTIFYING
 from ovarian_desktop.record import backups, cases, local_models
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.folders import replaced_records
 from ovarian_desktop.record.values import Event, Traces
 
+_IDENTITY = ", ".join(f"'$.patient.{name}'" for name in IDENTIFYING)
 _ERASE = "erase a patient"
-_HER_CASES = "SELECT id FROM cases WHERE patient = :patient"
+_HER_CASES = "SELECT id FROM exams WHERE patient = :patient"
 # Her ID may have been corrected since a model was trained, so every version's counts.
 _HER_MODELS = f"""SELECT DISTINCT model FROM model_patients
-    WHERE patient IN (SELECT patient FROM versions WHERE case_id IN ({_HER_CASES}))"""
+    WHERE patient IN (SELECT patient FROM exam_versions WHERE exam IN ({_HER_CASES}))"""
 
 
 class Erasure(Topic):
@@ -36,21 +38,21 @@ class Erasure(Topic):
                     local_models.remove(self._account, db, model)
             db.execute(
                 f"""DELETE FROM model_patients
-                WHERE patient IN (SELECT patient FROM versions WHERE case_id IN ({_HER_CASES}))
-                AND patient NOT IN (SELECT patient FROM cases WHERE patient != :patient)""",
+                WHERE patient IN (SELECT patient FROM exam_versions WHERE exam IN ({_HER_CASES}))
+                AND patient NOT IN (SELECT patient FROM exams WHERE patient != :patient)""",
                 her,
             )
-            db.execute("DELETE FROM cases WHERE patient = :patient", her)
-            db.execute("DELETE FROM drafts WHERE patient = :patient", her)
+            db.execute("DELETE FROM patients WHERE key = :patient", her)
+            db.execute("DELETE FROM exam_drafts WHERE patient = :patient", her)
             # What is left under her ID was another woman's exam, filed wrongly and since corrected.
             db.execute(
-                """UPDATE cases SET imported_as = id WHERE imported_as IS NOT NULL
-                AND id IN (SELECT case_id FROM versions WHERE patient = :patient)""",
+                """UPDATE exams SET imported_as = id WHERE imported_as IS NOT NULL
+                AND id IN (SELECT exam FROM exam_versions WHERE patient = :patient)""",
                 her,
             )
             db.execute(
-                """UPDATE versions SET patient = '',
-                exam = json_remove(exam, '$.patient.patient_id', '$.patient.patient_name')
+                f"""UPDATE exam_versions SET patient = '',
+                answers = json_remove(answers, {_IDENTITY})
                 WHERE patient = :patient""",
                 her,
             )
@@ -64,14 +66,14 @@ class Erasure(Topic):
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:
     cases.latest(db, case)
-    return {"patient": db.execute("SELECT patient FROM cases WHERE id = ?", (case,)).fetchone()[0]}
+    return {"patient": db.execute("SELECT patient FROM exams WHERE id = ?", (case,)).fetchone()[0]}
 
 
 def _traces(db: Connection, her: dict[str, str]) -> Traces:
     copies = db.execute(
         f"""SELECT date(at, 'localtime') || ', ' || action || ': ' || detail FROM audit
         WHERE event = '{Event.COPY}'
-        AND at >= (SELECT min(saved_at) FROM versions WHERE case_id IN ({_HER_CASES}))""",
+        AND at >= (SELECT min(saved_at) FROM exam_versions WHERE exam IN ({_HER_CASES}))""",
         her,
     ).fetchall()
     return Traces(

@@ -1,10 +1,38 @@
-"""How the record tells that two exams, or an exam and a training row, are the same patient."""
+"""Patients: how the record tells that two exams, or an exam and a training row, are one woman's."""
+
+import base64
+import secrets
 
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.values import key_of_id
 
 
 def key_of_row(row: Findings) -> str:
     """A row without a patient ID can be known only by its answers."""
     return key_of_id(row.values.get("patient_id", "")) or fingerprint(row)
+
+
+def new_study_code() -> str:
+    """Random, so that it says nothing about her. At 60 bits, no two will be equal."""
+    return "S-" + base64.b32encode(secrets.token_bytes(10)).decode()[:12]
+
+
+def register(db: Connection, row: Findings) -> str:
+    """Her key. She is added if she is new."""
+    key = key_of_row(row)
+    db.execute(
+        "INSERT INTO patients VALUES (?, ?) ON CONFLICT (key) DO NOTHING", (key, new_study_code())
+    )
+    return key
+
+
+def of_case(db: Connection, case: int) -> str:
+    return str(db.execute("SELECT patient FROM exams WHERE id = ?", (case,)).fetchone()[0])
+
+
+def remove_if_unused(db: Connection, key: str) -> None:
+    """An ID that was mistyped, and has been corrected, is no patient."""
+    used = "SELECT 1 FROM exams WHERE patient = key"
+    db.execute(f"DELETE FROM patients WHERE key = ? AND NOT EXISTS ({used})", (key,))

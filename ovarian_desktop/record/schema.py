@@ -3,9 +3,11 @@
 A released step never changes: add one, and the record is backed up before it runs.
 """
 
+from ovarian_desktop.record import first_format
 from ovarian_desktop.record.database import Connection, Database
 from ovarian_desktop.record.faults import Damaged, NewerFormat
 
+# Format 1 also had tables of cases, which `first_format` empties into those of the second step.
 _FIRST = """
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 CREATE TABLE users (login TEXT PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL) STRICT;
@@ -13,42 +15,6 @@ CREATE TABLE slots (owner TEXT PRIMARY KEY, slot TEXT NOT NULL) STRICT;
 CREATE TABLE audit (
     id INTEGER PRIMARY KEY, at TEXT NOT NULL, user TEXT NOT NULL, action TEXT NOT NULL,
     detail TEXT NOT NULL
-) STRICT;
-
--- What lists need of each case's latest version. A number is never used again after an erasure.
-CREATE TABLE cases (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, version INTEGER NOT NULL,
-    patient TEXT NOT NULL, patient_id TEXT NOT NULL, patient_name TEXT NOT NULL,
-    exam_date TEXT NOT NULL, words TEXT NOT NULL, top_line TEXT NOT NULL,
-    simulated INTEGER NOT NULL, lesions INTEGER NOT NULL, lacks_ca125 INTEGER NOT NULL,
-    ca125_expected INTEGER NOT NULL DEFAULT 1, outcomes TEXT NOT NULL DEFAULT '',
-    awaits_histology INTEGER NOT NULL DEFAULT 0, imported_as TEXT UNIQUE
-) STRICT;
-CREATE INDEX cases_search
-    ON cases (exam_date, id, words, lacks_ca125, ca125_expected, awaits_histology);
-CREATE INDEX cases_patient ON cases (patient, exam_date);
--- exam is JSON; issued is JSON under zlib, without which a version takes a whole page.
-CREATE TABLE versions (
-    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE, number INTEGER NOT NULL,
-    saved_at TEXT NOT NULL, saved_by TEXT NOT NULL, reason TEXT NOT NULL, program TEXT NOT NULL,
-    patient TEXT NOT NULL, exam TEXT NOT NULL, issued BLOB NOT NULL,
-    PRIMARY KEY (case_id, number)
-) STRICT;
-CREATE INDEX versions_patient ON versions (patient);
-CREATE TABLE model_uses (
-    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE, model TEXT NOT NULL,
-    PRIMARY KEY (case_id, model)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX model_uses_model ON model_uses (model);
--- blind_version is the last version that was saved before the outcome was known.
-CREATE TABLE histology (
-    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE, lesion INTEGER NOT NULL,
-    outcome TEXT NOT NULL, diagnosis TEXT NOT NULL, blind_version INTEGER NOT NULL,
-    PRIMARY KEY (case_id, lesion)
-) STRICT, WITHOUT ROWID;
-CREATE TABLE drafts (
-    id TEXT PRIMARY KEY, login TEXT NOT NULL, kept_at TEXT NOT NULL, patient TEXT NOT NULL,
-    exam TEXT NOT NULL, case_id INTEGER REFERENCES cases ON DELETE CASCADE, version INTEGER
 ) STRICT;
 
 CREATE TABLE models (
@@ -73,8 +39,56 @@ CREATE TABLE activations (
 
 _SECOND = """
 ALTER TABLE audit ADD COLUMN event TEXT NOT NULL DEFAULT 'change';
-UPDATE audit SET event = 'session' WHERE action LIKE 'sign%';
-UPDATE audit SET event = 'copy' WHERE action IN ('cases exported', 'model exported', 'backup saved')
+-- key is her ID without case or stray spaces; without an ID, a digest of her findings.
+CREATE TABLE patients (key TEXT PRIMARY KEY, study_code TEXT NOT NULL UNIQUE) STRICT, WITHOUT ROWID;
+-- One for each saved exam, which users call a case, with what lists need of its latest version.
+-- A number is never used again after an erasure. first_audit orders it among the audit entries.
+CREATE TABLE exams (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, version INTEGER NOT NULL, first_audit INTEGER NOT NULL,
+    patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
+    patient_id TEXT NOT NULL, patient_name TEXT NOT NULL, exam_date TEXT NOT NULL,
+    words TEXT NOT NULL, top_line TEXT NOT NULL, simulated INTEGER NOT NULL,
+    lacks_ca125 INTEGER NOT NULL, ca125_expected INTEGER NOT NULL DEFAULT 1,
+    outcomes TEXT NOT NULL DEFAULT '', awaits_histology INTEGER NOT NULL DEFAULT 0,
+    imported_as TEXT UNIQUE
+) STRICT;
+CREATE INDEX exams_search
+    ON exams (exam_date, id, words, lacks_ca125, ca125_expected, awaits_histology);
+CREATE INDEX exams_patient ON exams (patient, exam_date);
+-- answers is JSON; issued is JSON under zlib, without which a version takes a whole page.
+CREATE TABLE exam_versions (
+    exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, number INTEGER NOT NULL,
+    saved_at TEXT NOT NULL, saved_by TEXT NOT NULL, reason TEXT NOT NULL, program TEXT NOT NULL,
+    patient TEXT NOT NULL, answers TEXT NOT NULL, issued BLOB NOT NULL,
+    PRIMARY KEY (exam, number)
+) STRICT;
+CREATE INDEX exam_versions_patient ON exam_versions (patient);
+CREATE TABLE exam_models (
+    exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, model TEXT NOT NULL,
+    PRIMARY KEY (exam, model)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX exam_models_model ON exam_models (model);
+CREATE TABLE exam_drafts (
+    id TEXT PRIMARY KEY, login TEXT NOT NULL, kept_at TEXT NOT NULL, patient TEXT NOT NULL,
+    answers TEXT NOT NULL, exam INTEGER REFERENCES exams ON DELETE CASCADE, version INTEGER
+) STRICT;
+
+-- A lesion lasts across versions and exams. Its outcome is empty until it is known.
+CREATE TABLE lesions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
+    outcome TEXT NOT NULL DEFAULT '', diagnosis TEXT NOT NULL DEFAULT ''
+) STRICT;
+CREATE INDEX lesions_patient ON lesions (patient);
+-- A lesion in an exam's latest version. blind_version is the last version that was saved before
+-- the outcome was known, and is null until then.
+CREATE TABLE scans (
+    exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE,
+    lesion INTEGER NOT NULL REFERENCES lesions ON DELETE CASCADE,
+    position INTEGER NOT NULL, side TEXT NOT NULL, blind_version INTEGER,
+    PRIMARY KEY (exam, lesion)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX scans_lesion ON scans (lesion)
 """
 
 STEPS = (_FIRST, _SECOND)
@@ -94,9 +108,12 @@ def version(database: Database) -> int:
 
 def upgrade(db: Connection) -> None:
     """Run the steps that are still to do, inside the caller's transaction."""
-    for step in STEPS[db.execute("PRAGMA user_version").fetchone()[0] :]:
+    found = db.execute("PRAGMA user_version").fetchone()[0]
+    for step in STEPS[found:]:
         for statement in step.split(";\n"):  # executescript would commit on its own
             db.execute(statement)
+        if found == 1 and step is _SECOND:
+            first_format.migrate(db)
     db.execute(f"PRAGMA user_version = {len(STEPS)}")
 
 

@@ -11,7 +11,7 @@ _WAITS = {Waiting.CA125: "lacks_ca125 AND ca125_expected", Waiting.HISTOLOGY: "a
 
 
 _SELECT = f"""SELECT id, version, patient_id, patient_name, exam_date, top_line, outcomes,
-    simulated, {_WAITS[Waiting.CA125]}, {_WAITS[Waiting.HISTOLOGY]} FROM cases"""
+    simulated, {_WAITS[Waiting.CA125]}, {_WAITS[Waiting.HISTOLOGY]} FROM exams"""
 _LATEST_FIRST = "ORDER BY exam_date DESC, id DESC"
 
 
@@ -41,16 +41,16 @@ class Search(Topic):
             conditions.append(f"({' OR '.join(ways)})")
             values += [word, word, *map(str, days)]
         if model:
-            conditions.append("+id IN (SELECT case_id FROM model_uses WHERE model = ?)")
+            conditions.append("+id IN (SELECT exam FROM exam_models WHERE model = ?)")
             values.append(model)
         where, values = " AND ".join(conditions), [*values, key_of_id(text)]
         hers = self._list(f"WHERE {where} AND patient = ? {_LATEST_FIRST}", values)
-        where += " AND +id NOT IN (SELECT id FROM cases WHERE patient = ?)"
+        where += " AND +id NOT IN (SELECT id FROM exams WHERE patient = ?)"
         if after:
             hers, where = [], f"{where} AND (exam_date, id) < (?, ?)"
             values += [after.exam_date, after.case]
         # The index holds all that the conditions read, so only the rows shown are decrypted.
-        clauses = f"INDEXED BY cases_search WHERE {where} {_LATEST_FIRST}"
+        clauses = f"INDEXED BY exams_search WHERE {where} {_LATEST_FIRST}"
         return hers + self._list(clauses, values, PAGE)
 
     def scans_of(self, patient_id: str) -> list[Listed]:
@@ -59,7 +59,7 @@ class Search(Topic):
     def models_used(self) -> dict[str, int]:
         """How many cases each model gave a result for, in any of their versions."""
         with self._account.reading() as db:
-            return dict(db.execute("SELECT model, count(*) FROM model_uses GROUP BY model"))
+            return dict(db.execute("SELECT model, count(*) FROM exam_models GROUP BY model"))
 
     def _list(self, clauses: str, values: list[object], limit: int = -1) -> list[Listed]:
         with self._account.reading() as db:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import cases, outcomes
+from ovarian_desktop.record import cases, lesions
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.faults import UNCHANGED
@@ -53,8 +53,8 @@ class Transfer(Topic):
     def everything(self) -> Iterator[tuple[Version, dict[int, Histology]]]:
         """Each case's latest version with its histology, in the order of saving."""
         with self._account.reading("export cases") as db:
-            for case, number in db.execute("SELECT id, version FROM cases ORDER BY id").fetchall():
-                yield cases.read(db, CaseVersion(case, number)), outcomes.entered(db, case)
+            for case, number in db.execute("SELECT id, version FROM exams ORDER BY id").fetchall():
+                yield cases.read(db, CaseVersion(case, number)), lesions.outcomes_in(db, case)
 
     def _add(
         self, db: Connection, each: Incoming, issued: Issued, seen: Counter[str]
@@ -64,7 +64,7 @@ class Transfer(Topic):
         # Rows without an ID may be alike and yet be different patients, so they are numbered.
         seen[row := f"{patient} {findings}"] += 1
         imported_as = f"{row} {seen[row]}"
-        query = "SELECT id, version FROM cases WHERE "
+        query = "SELECT id, version FROM exams WHERE "
         if found := db.execute(query + "imported_as = ?", (imported_as,)).fetchone():
             return self._complete(db, CaseVersion(*found), each, issued), found[0]
         day = str(values.get("exam_date", ""))
@@ -77,11 +77,11 @@ class Transfer(Topic):
         saved = cases.insert(db, self._account.user, each.exam, each.lesions, issued, _IMPORTED)
         # No blood test is on its way for a past exam, so it stays off that worklist.
         db.execute(
-            "UPDATE cases SET imported_as = ?, ca125_expected = 0 WHERE id = ?",
+            "UPDATE exams SET imported_as = ?, ca125_expected = 0 WHERE id = ?",
             (imported_as, saved.case),
         )
         for lesion, outcome in each.outcomes.items():
-            outcomes.put(db, saved, lesion, Histology(outcome))
+            lesions.set_outcome(db, saved.case, lesion, Histology(outcome))
         return ImportStatus.ADDED, saved.case
 
     def _complete(
@@ -90,7 +90,7 @@ class Transfer(Topic):
         """Give a case that is already there what it lacks. Nothing is overwritten."""
         known = {
             lesion: entry.outcome
-            for lesion, entry in outcomes.entered(db, of.case).items()
+            for lesion, entry in lesions.outcomes_in(db, of.case).items()
             if entry.outcome != NOT_OPERATED
         }
         if any(known.get(lesion, outcome) != outcome for lesion, outcome in each.outcomes.items()):
@@ -105,13 +105,15 @@ class Transfer(Topic):
             exam = replace(saved.exam, patient={**saved.exam.patient, _CENTRE: centre})
             of = cases.amend(db, self._account.user, of, exam, issued, "Oncology centre added")
             # The clinic's kind is no hindsight, and without it there is no ADNEX to monitor.
-            db.execute("UPDATE histology SET blind_version = 2 WHERE case_id = ?", (of.case,))
+            db.execute(
+                "UPDATE scans SET blind_version = 2 WHERE exam = ? AND blind_version", (of.case,)
+            )
             self._account.note(db, "case amended", f"case {of.case}, version {of.number}")
             status = ImportStatus.COMPLETED
         for lesion in sorted(each.outcomes.keys() - known.keys()):
             if _subjects(saved.exam.findings()) != _subjects(each.lesions):  # amended since
                 return ImportStatus.DIFFERENT
-            outcomes.put(db, of, lesion, Histology(each.outcomes[lesion]))
+            lesions.set_outcome(db, of.case, lesion, Histology(each.outcomes[lesion]))
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
         return status
@@ -128,9 +130,9 @@ def _partly_done(exams: int) -> Iterator[None]:
         raise Refusal(f"{cause} Importing again does the rest.") from refusal
 
 
-def _subjects(lesions: list[Findings]) -> list[tuple[str, str | None, bool]]:
+def _subjects(rows: list[Findings]) -> list[tuple[str, str | None, bool]]:
     """Whose lesion each is, and which: all that an outcome is tied to."""
     return [
         (key_of_id(each.values.get("patient_id", "")), each.values.get("side"), each.has_lesion)
-        for each in lesions
+        for each in rows
     ]

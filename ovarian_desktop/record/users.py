@@ -50,7 +50,8 @@ class Users(Topic):
             db.execute("DELETE FROM slots WHERE owner = ?", (login,))
             # Unfinished exams are patients' data too, so somebody must still see them.
             db.execute(
-                "UPDATE drafts SET login = ? WHERE login = ?", (login_of(self._account.user), login)
+                "UPDATE exam_drafts SET login = ? WHERE login = ?",
+                (login_of(self._account.user), login),
             )
             self._account.note(db, "user removed", name)
         tidy_key_files(self._account.database)

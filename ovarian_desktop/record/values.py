@@ -57,12 +57,14 @@ class CaseVersion(NamedTuple):
 class Issued:
     """The results that the examiner was given, and all that they rested on beside the exam."""
 
-    top_line: str
-    lesions: list[dict[str, Any]]
-    """For each lesion, the columns of `ovarian assess` but for the patient's ID."""
+    results: dict[str, Any]
+    """Codes and numbers, as `assessment.issued` defines them. Decisions read only these."""
     settings: dict[str, Any]
     models: list[str]
     """Each model's name and version."""
+    top_line: str
+    lesions: list[dict[str, Any]]
+    """The words as issued: each lesion's columns of `ovarian assess`, but for the patient's ID."""
 
 
 @dataclass(frozen=True)
@@ -128,11 +130,13 @@ class Operated:
 
     case: int
     lesion: int
+    """Its position in the exam."""
     exam: Exam
     issued: Issued
     outcome: str
     imported: bool
     patient: str
+    lesion_id: str
 
 
 class ImportStatus(Enum):

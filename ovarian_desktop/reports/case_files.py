@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ovarian_desktop.assessment.assess import assess_exams
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.duplicates import distinct_rows
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS, ONCE_PER_EXAM, PER_LESION, PERSONAL
 from ovarian_desktop.exam.findings import Findings, exams_in
 from ovarian_desktop.exam.listing import listed
@@ -29,8 +30,8 @@ from ovarian_desktop.record.values import (
     Issued,
     Version,
 )
-from ovarian_desktop.reports.exam.columns import COLUMNS, assess_table
-from ovarian_desktop.reports.exam.issuing import issued
+from ovarian_desktop.reports.exam.columns import COLUMNS, column_names
+from ovarian_desktop.reports.exam.issuing import issued_with
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.diagnostics import require_outcome_direction
 
@@ -101,10 +102,7 @@ def import_cases(
     models = demonstration_models(settings.demonstration_model)
 
     def assess(batch: Sequence[Incoming]) -> list[Issued]:
-        together = [lesion for each in batch for lesion in each.lesions]
-        table = iter(assess_table(together, models, settings.thresholds))
-        records = ([dict(zip(COLUMNS, next(table), strict=True)) for _ in e.lesions] for e in batch)
-        return [issued(lesions, models, settings.thresholds) for lesions in records]
+        return list(map(issued_with, assess_exams([e.lesions for e in batch], models, settings)))
 
     counts = Counter({ImportStatus.PRESENT: repeats})
     statuses = clinic.transfer.add_new(incoming, assess, portion(progress, 0.1, 1))
@@ -157,7 +155,7 @@ def export_cases(
         progress(min(done / total, 1) if total else 0, "Reading the cases")
         rows += _rows(version, histology)
     own = dict.fromkeys(name for row in rows for name in row)
-    columns = dict.fromkeys((*FIELDS, *_OF_THE_CASE, *COLUMNS, *own))
+    columns = dict.fromkeys((*FIELDS, *_OF_THE_CASE, *column_names(), *own))
     header = [name for name in columns if names or name not in NAMES]
     # Audited first: an export that fails does less harm on the trail than one that is not on it.
     clinic.audit.add(
@@ -226,6 +224,7 @@ def _rows(version: Version, histology: dict[int, Histology]) -> list[dict[str, o
         entry = histology.get(position, Histology(NOT_OPERATED))
         # What could not be read, a bound such as >5000, and a local model's inputs go as typed.
         typed = {**version.exam.patient, **version.exam.lesions[position]}
+        typed.pop(LESION_ID, None)
         values = {k: v for k, v in lesion.values.items() if not isinstance(v, AsTyped)}
         if values.get("ca125") in NINES:  # without its unit it would be taken for a code
             values["ca125"] = f"{values['ca125']:g} {FIELDS['ca125'].unit}"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Issued, Role
 
@@ -19,7 +19,17 @@ def exam(patient_id="EX-1", sides=("left",), **patient):
 
 
 def issued(risk=0.25, model="model A", lesions=1):
-    return Issued(f"risk {risk}", [{"adnex_risk": risk}] * lesions, {"level": 0.4}, [model])
+    advice = {"band": 4, "finished": True, "pregnant": False, "orads": 4}
+    lesion = {"advice": advice, "scores": {"adnex": {"value": risk, "positive": risk >= 0.1}}}
+    results = {"advice": advice | {"leading": 0}, "lesions": [lesion] * lesions, "declared": []}
+    words = [{"adnex_risk": risk}] * lesions
+    return Issued(results, {"level": 0.4}, [model], f"risk {risk}", words)
+
+
+def as_typed(saved):
+    """A saved exam without the identities that the record gave its lesions."""
+    lesions = ({k: v for k, v in each.items() if k != LESION_ID} for each in saved.lesions)
+    return Exam(saved.patient, tuple(lesions))
 
 
 def save(clinic, *args, **kwargs):

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ovarian_desktop.record.clinic import Clinic
-from tests.record.examples import ADMIN, exam, issued
+from tests.record.examples import ADMIN, as_typed, exam, issued
 
 
 def content(case, version):
@@ -50,7 +50,7 @@ def kill_during_saves(kills):
     with Clinic.sign_in(*ADMIN) as clinic:
         audited = {entry.detail for entry in clinic.audit.trail("case", limit=-1)}
         stored = {
-            version.of: (version.exam, version.issued) == content(*version.of)
+            version.of: (as_typed(version.exam), version.issued) == content(*version.of)
             and "case {}, version {}".format(*version.of) in audited
             for case in range(1, clinic.cases.count() + 1)
             for version in clinic.cases.versions(case)

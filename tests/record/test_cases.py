@@ -8,7 +8,7 @@ from ovarian_desktop.record import search
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import NOT_OPERATED, Histology, Waiting
 from ovarian_desktop.refusal import Refusal
-from tests.record.examples import ADMIN, exam, issued, save, sonographer
+from tests.record.examples import ADMIN, as_typed, exam, issued, save, sonographer
 
 
 def found(clinic, *args, **kwargs):
@@ -20,7 +20,7 @@ def test_an_amendment_adds_a_version_and_leaves_the_first_as_issued(clinic):
     with sonographer(clinic) as user:
         user.cases.save(exam(ca125=">5000"), issued(0.8, "model B"), amends=first, reason="Late")
     new, old = clinic.cases.versions(first.case)
-    assert (old.exam, old.issued, old.saved_by) == (exam(), issued(0.1, "model A"), "admin")
+    assert (as_typed(old.exam), old.issued, old.saved_by) == (exam(), issued(0.1, "model A"), "admin")
     assert (new.of.number, new.reason, new.saved_by) == (2, "Late", "sonographer")
     assert (new.exam.patient["ca125"], new.program) == (">5000", __version__)
     assert [each.top_line for each in clinic.search.find()] == ["risk 0.8"]
@@ -120,12 +120,31 @@ def test_hindsight_reaches_training_but_not_the_results_as_issued(clinic):
     assert clinic.outcomes.training_cases()[0].values["age"] == 54
 
 
-@pytest.mark.parametrize("sides", [("right",), ("right", "left"), ("left",)])
-def test_an_amendment_cannot_move_histology_to_another_lesion(clinic, sides):
-    saved = save(clinic, sides=("left", "right"))
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("left right", "right"), ("left right", "right right"), ("left left", "left")],
+)
+def test_an_amendment_cannot_move_histology_to_another_lesion(clinic, before, after):
+    saved = save(clinic, sides=before.split())
     clinic.outcomes.enter(saved, {0: Histology("invasive")})
     with pytest.raises(Refusal, match="Clear the histology first"):
-        clinic.cases.save(exam(sides=sides), issued(), amends=saved)
+        clinic.cases.save(exam(sides=after.split()), issued(), amends=saved)
+
+
+def test_histology_stays_with_its_lesion_when_another_is_removed(clinic):
+    saved = clinic.cases.save(exam(sides=("left", "left")), issued(0.3, lesions=2))
+    clinic.outcomes.enter(saved, {1: Histology("invasive")})
+    opened = clinic.cases.versions(saved.case)[0].exam
+    clinic.cases.save(Exam(opened.patient, opened.lesions[1:]), issued(), amends=saved)
+    assert clinic.outcomes.of_case(saved.case) == {0: Histology("invasive")}
+    (operated,) = clinic.outcomes.as_issued()
+    assert (operated.lesion, operated.issued) == (1, issued(0.3, lesions=2))
+
+
+def test_lesions_that_change_places_are_known_by_their_sides(clinic):
+    clinic.outcomes.enter(saved := save(clinic, sides=("left", "right")), {0: Histology("benign")})
+    clinic.cases.save(exam(sides=("right", "left")), issued(), amends=saved)
+    assert clinic.outcomes.of_case(saved.case) == {1: Histology("benign")}
 
 
 def test_a_lesion_with_histology_cannot_be_amended_into_a_normal_ovary(clinic):

@@ -9,7 +9,7 @@ from ovarian_desktop.record.folders import default_backup_folder
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from tests.made_up import answers
-from tests.record.examples import exam, files, issued, save
+from tests.record.examples import as_typed, exam, files, issued, save
 from tests.reports.test_case_files import bring
 
 HER = {"patient_id": "EX-QUOKKA", "patient_name": "Wombat Example"}
@@ -107,5 +107,5 @@ def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
     misfiled = clinic.cases.save(exam("EX-2"), issued(), amends=save(clinic, **HER))
     clinic.erasure.erase(save(clinic, **HER).case, with_models=False)
     corrected, first = clinic.cases.versions(misfiled.case)
-    assert corrected.exam == exam("EX-2")
+    assert as_typed(corrected.exam) == exam("EX-2")
     assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}

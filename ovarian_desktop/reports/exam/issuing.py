@@ -3,16 +3,16 @@
 from dataclasses import asdict, replace
 
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
+from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.assessment.results import Models
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import Unreadable, parse
-from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import CaseVersion, Issued, Version, key_of_id, searchable
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.exam.columns import Cell, lesion_records
+from ovarian_desktop.reports.exam.columns import lesion_records
 
 VERSION = ", version "
 """Stands between a model's title and its version."""
@@ -87,21 +87,20 @@ def is_another_exam(before: Exam, after: Exam) -> bool:
     return bool(old.get("exam_date", new["exam_date"]) != new["exam_date"])
 
 
-def issued(lesions: list[dict[str, Cell]], models: Models, thresholds: Thresholds) -> Issued:
-    """The record of an exam's results, from each lesion's columns."""
-    cards = (part.card for part in (models.risk, models.risk.companion, models.types) if part)
+def issued_with(assessment: Assessment) -> Issued:
+    models, lesions = assessment.models, lesion_records(assessment)
+    cards = (*(part.card for part in models.risk.parts), models.types.card)
     versioned = {card.title: f"{card.title}{VERSION}{card.version}" for card in cards}
     titles = (lesion[column] for lesion in lesions for column in _MODEL_COLUMNS)
     used = dict.fromkeys(versioned.get(title, title) for title in titles if isinstance(title, str))
-    # Only the exam says who she is, so that an erasure has one place to look.
-    results = [{k: v for k, v in lesion.items() if k != "patient_id"} for lesion in lesions]
-    return Issued(str(lesions[0]["exam_advice"]), results, asdict(thresholds), list(used))
-
-
-def issued_with(assessment: Assessment) -> Issued:
-    return issued(lesion_records(assessment), assessment.models, assessment.thresholds)
+    for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look
+        del lesion["patient_id"]
+    results, settings = issued_results(assessment), asdict(assessment.thresholds)
+    return Issued(results, settings, list(used), str(lesions[0]["exam_advice"]), lesions)
 
 
 def is_as_issued(assessment: Assessment, before: Issued) -> bool:
     """Whether the same answers still meet the same models and thresholds, and advice."""
-    return replace(issued_with(assessment), lesions=before.lesions) == before
+    today, advice = issued_with(assessment), before.results["advice"]
+    same_advice = all(today.results["advice"].get(key) == advice[key] for key in advice)
+    return same_advice and (today.models, today.settings) == (before.models, before.settings)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS, label_of
 from ovarian_desktop.record.values import OUTCOMES, Histology, Version
 from ovarian_desktop.scores.bands import percent
@@ -70,5 +70,5 @@ def _answers(exam: Exam) -> dict[str, str]:
         prefix + _question(name): texts[name]
         for prefix, texts in parts
         for name in {**FIELDS, **texts}
-        if texts.get(name)
+        if texts.get(name) and name != LESION_ID
     }

@@ -122,7 +122,7 @@ def test_a_save_that_fails_says_so_and_keeps_the_exam(user, monkeypatch):
         raise Refusal("The disk is full.")
 
     monkeypatch.setattr(drafts.Drafts, "keep", full)
-    monkeypatch.setattr(cases.Cases, "save", full)
+    monkeypatch.setattr(cases.SavedCases, "save", full)
     user.type(patient_id="EX-1")
     user.qtbot.waitUntil(user.window.status.fault.isVisible)
     user.answers = ["Save"]
