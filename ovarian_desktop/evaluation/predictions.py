@@ -49,6 +49,15 @@ class Predictor:
     def scored(self) -> Flags:
         return ~np.isnan(self.values)
 
+    def positive(self, cut_off: float | None = None) -> Flags:
+        """Which cases it calls positive: at `cut_off`, or else by its own decisions or cut-off."""
+        if cut_off is None and self.decisions is not None:
+            return self.decisions
+        level = self.cut_off if cut_off is None else cut_off
+        if level is None:
+            raise ValueError(f"{self.id} has no cut-off.")
+        return self.values >= level
+
     def take(self, rows: Rows | Flags) -> "Predictor":
         return replace(
             self,
@@ -160,14 +169,8 @@ class Predictions:
         return calibration(*self.pair(id)) if possible else None
 
     def confusion(self, id: str, cut_off: float | None = None) -> Confusion:
-        """At `cut_off`, or else by the predictor's own decisions or cut-off."""
-        predictor, (y, values) = self[id], self.pair(id)
-        if cut_off is None and predictor.decisions is not None:
-            return confusion(y, predictor.decisions[predictor.scored])
-        level = predictor.cut_off if cut_off is None else cut_off
-        if level is None:
-            raise ValueError(f"{id} has no cut-off.")
-        return confusion(y, values >= level)
+        scored = self[id].scored
+        return confusion(self.outcomes[scored], self[id].positive(cut_off)[scored])
 
     def comparison(self, subject: str, other: str) -> AucComparison | None:
         both = self.complete(subject, other)

@@ -4,21 +4,34 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from ovarian_desktop.evaluation.calibration import Calibration
+from ovarian_desktop.evaluation.decisions import MEASURES, Confusion, decision_curve
+from ovarian_desktop.evaluation.discrimination import roc_curve
 from ovarian_desktop.evaluation.predictions import FEWEST_TO_COMPARE, Predictions, Verdict
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.reports import performance
+from ovarian_desktop.reports.charts import CalibrationChart, DecisionChart, RocChart
 from ovarian_desktop.reports.document import Block, Figure, Paragraph, Section, Table
-from ovarian_desktop.reports.wording import decimal_interval, p_value
+from ovarian_desktop.reports.wording import decimal, decimal_interval, p_value, percent_interval
+from ovarian_desktop.scores.registry import SCORES
 
 THRESHOLDS = (0.01, 0.05, 0.1, 0.2, 0.5)
+MEASURE_HEADINGS = tuple(f"{measure} (%)" for measure in MEASURES)
+WILSON = "In brackets: Wilson's 95% interval."
+CALIBRATION_NOTE = (
+    "The lines are smoothed (loess). The points are groups of cases of similar predicted risk, "
+    "with 95% intervals. Right risks lie on the diagonal."
+)
+NET_BENEFIT_NOTE = (
+    "Net benefit is the cancers found per case, less the false alarms weighted by the odds of the "
+    "threshold. A model is of use where it lies above both referring everyone and no one."
+)
 
 _NAMES = {
-    "adnex": "ADNEX",
-    "rmi1": "RMI I",
+    "top_line": "Top line",
     "logistic": "Logistic regression",
     "active": "Active model",
 }
+_RULES = {"top_line": "intermediate or high risk", "orads": "4 or 5"}
 _IN_A_SENTENCE = {"logistic": "logistic regression", "active": "the active model"}
 _VERDICTS: dict[Verdict, str] = {
     "worse": "worse than",
@@ -40,7 +53,16 @@ class ResultsReport:
         return replace(self, table=table)
 
     def name(self, id: str) -> str:
-        return self.names.get(id) or _NAMES.get(id, id)
+        return self.names.get(id) or (SCORES[id].name if id in SCORES else _NAMES.get(id, id))
+
+    def rule(self, id: str) -> str:
+        """When a predictor counts as calling a lesion malignant."""
+        if id not in SCORES:
+            return _RULES.get(id, "its decision as issued")
+        score = SCORES[id]
+        if score.grades:
+            return listed(score.grades[int(score.cut_off) :], "or")
+        return _RULES.get(id) or f"{score.cut_off:{'.0%' if score.is_risk else 'g'}} or more"
 
     def in_a_sentence(self, id: str) -> str:
         return _IN_A_SENTENCE.get(id) or self.name(id)
@@ -133,13 +155,13 @@ class ResultsReport:
         for level, id, cut_off in levels:
             counts = self.table.confusion(id, cut_off)
             errors = (str(counts.false_negatives), str(counts.false_positives))
-            rows.append((level, self.name(id), *errors, *performance.measure_cells(counts)))
+            rows.append((level, self.name(id), *errors, *measure_cells(counts)))
         return Table(
             "thresholds",
             "Decisions by risk threshold",
-            ("Threshold", "Model", "Missed cancers", "False alarms", *performance.MEASURE_HEADINGS),
+            ("Threshold", "Model", "Missed cancers", "False alarms", *MEASURE_HEADINGS),
             rows,
-            f"A risk at or above the threshold is called malignant. {performance.WILSON}",
+            f"A risk at or above the threshold is called malignant. {WILSON}",
             labels=2,
         )
 
@@ -148,18 +170,37 @@ class ResultsReport:
         return {self.name(id): fit for id in self.table.ids if (fit := self.table.calibration(id))}
 
     def calibration_table(self) -> Table:
-        return performance.calibration_table(self.calibrations())
+        return Table(
+            "calibration",
+            "Calibration",
+            ("Model", "Slope", "Intercept", "Brier score", "Log loss"),
+            [
+                (
+                    name,
+                    decimal_interval(result.slope, 2),
+                    decimal_interval(result.intercept, 2),
+                    decimal(result.brier),
+                    decimal(result.log_loss),
+                )
+                for name, result in self.calibrations().items()
+            ],
+            "The slope should be 1: under 1 the risks are too extreme. There is none if the risks "
+            "are all the same or separate the outcomes completely. The intercept should be 0: "
+            "above 0 the risks are too low on the whole. In brackets: the 95% interval. A lower "
+            "Brier score or log loss is better.",
+        )
 
     def calibration_figure(self) -> Figure:
-        return performance.calibration_figure(self.calibrations())
+        chart = CalibrationChart(self.calibrations())
+        return Figure("calibration", "Calibration curves", chart, CALIBRATION_NOTE)
 
     def roc_figure(self) -> Figure:
-        scores = {self.name(each.id): each.values for each in self.table.predictors}
-        return performance.roc_figure(self.table.outcomes, scores)
+        curves = {self.name(id): roc_curve(*self.table.pair(id)) for id in self.table.ids}
+        return Figure("roc", "ROC curves", RocChart(curves))
 
     def decision_figure(self) -> Figure:
-        risks = {self.name(id): self.table[id].values for id in self.table.risks}
-        return performance.decision_figure(self.table.outcomes, risks)
+        curves = {self.name(id): decision_curve(*self.table.pair(id)) for id in self.table.risks}
+        return Figure("decision-curves", "Decision curves", DecisionChart(curves), NET_BENEFIT_NOTE)
 
     def _notes(self) -> Iterator[Block]:
         yield from map(Paragraph, filter(None, map(self.note, self.table.ids)))
@@ -194,6 +235,11 @@ class ResultsReport:
             )
             table = Table("types", "Each type against the rest", header, rows, note)
             yield Section("The four types", [table])
+
+
+def measure_cells(counts: Confusion) -> list[str]:
+    """The cells under `MEASURE_HEADINGS`."""
+    return [percent_interval(measure) for measure in counts.measures]
 
 
 def counted(table: Predictions) -> str:

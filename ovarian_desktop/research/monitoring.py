@@ -1,123 +1,134 @@
-"""The operated lesions that count, each with what every score said of it beforehand."""
+"""The operated lesions that count, with what every score said of each beforehand."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
+
+from ovarian_desktop.assessment.issued import LSSVM
+from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.exam.exam import parse_texts
-from ovarian_desktop.progress import Progress
+from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Operated
-from ovarian_desktop.reports.exam.issuing import VERSION
-from ovarian_desktop.scores.bands import REFERRAL_RISK, Band
-from ovarian_desktop.scores.rmi import VERSIONS
+from ovarian_desktop.research.predictions import attribute_columns
+from ovarian_desktop.scores.bands import Band
+from ovarian_desktop.scores.registry import SCORES
 
+TOP_LINE = "top_line"
+_MOST_PERIODS = 12
 
-class Score(NamedTuple):
-    name: str
-    positive: str
-    """When it counts as calling a lesion malignant."""
-    is_risk: bool = False
-
-
-class Call(NamedTuple):
-    value: float
-    """Higher is more suspect. For a score that `is_risk`, the risk."""
-    positive: bool
-
-
-_REFERRAL = f"{REFERRAL_RISK:.0%} or more"
-TOP_LINE = Score("Top line", "intermediate or high risk")
-EXAMINER = Score("Examiner", "uncertain or malignant")
-ADNEX = Score("ADNEX", _REFERRAL, is_risk=True)
-LR2 = Score("LR2", _REFERRAL, is_risk=True)
-SIMPLE_RULES = Score("Simple Rules", "inconclusive or malignant")
-ORADS = Score("O-RADS", "4 or 5")
-RMI = {n: Score(version.name, f"{version.cut_off} or more") for n, version in VERSIONS.items()}
-PUBLISHED = (TOP_LINE, EXAMINER, ADNEX, LR2, SIMPLE_RULES, ORADS, *RMI.values())
-
-_BANDS = dict(
-    zip(
-        ("Almost certainly benign", "Low risk", "Intermediate risk", "High risk"), Band, strict=True
-    )
-)
-_SUSPICION = {"benign": 0, "uncertain": 1, "inconclusive": 1, "malignant": 2}
+Result = Mapping[str, Any]
+"""One score's "value", and whether it was "positive", as in `assessment.issued`."""
 
 
 @dataclass(frozen=True)
-class Lesion:
-    case: int
-    patient: str
-    day: date | None
-    side: str
-    outcome: str
+class Monitoring:
+    table: Predictions
+    """Oldest first. The attributes are case, patient, day, period, side, outcome and imported."""
+    models: Mapping[str, Result]
+    """The LS-SVMs by predictor id, the latest first, each with its name and version."""
     simulated: bool
-    imported: bool
-    calls: Mapping[Score, Call]
-
-    @property
-    def malignant(self) -> bool:
-        return self.outcome != "benign"
+    simulated_left_out: int
+    computed_later: Counter[str]
+    """By score, the lesions that were saved before that score was declared."""
 
 
-def operated_lesions(clinic: Clinic, with_imported: bool, progress: Progress) -> list[Lesion]:
+def monitor(
+    clinic: Clinic, *, with_imported: bool = True, progress: Progress = silent
+) -> Monitoring | None:
+    """None while no lesion has its histology. Simulated and real patients are never pooled."""
+    every = _lesions(clinic, with_imported, progress)
+    rows = [row for row in every if not row["simulated"]] or every
+    if not rows:
+        return None
+    for row, period in zip(rows, _periods([row["day"] for row in rows]), strict=True):
+        row["period"] = period
+    results = [row.pop("results") for row in rows]
+    used = {id: result for each in reversed(results) for id, result in each.items()}
+    standard = [id for id in (TOP_LINE, *SCORES) if id in used]
+    models = {id: result for id, result in used.items() if "model" in result}
+    table = Predictions(
+        np.array([row["outcome"] != "benign" for row in rows]),
+        [_predictor(id, results) for id in (*standard, *models)],
+        attribute_columns(rows, rows[0]),
+    )
+    later = Counter(id for each in results for id, result in each.items() if "later" in result)
+    return Monitoring(table, models, rows[0]["simulated"], len(every) - len(rows), later)
+
+
+def _lesions(clinic: Clinic, with_imported: bool, progress: Progress) -> list[dict[str, Any]]:
     """A lesion that was scanned several times and entered with each scan counts by the last.
 
     That is taken to be so for the same patient, side and outcome within a year.
     """
-    lesions: list[Lesion | None] = []
-    last_scan: dict[tuple[str, str, str], tuple[int, date, int]] = {}
-    for operated in clinic.outcomes.as_issued():
+    rows: dict[int, dict[str, Any]] = {}
+    last_scan: dict[tuple[str, ...], int] = {}
+    for position, operated in enumerate(clinic.outcomes.as_issued()):
         progress(0, "Reading the cases")
         if operated.imported and not with_imported:
             continue
-        lesion = _lesion(operated)
-        if lesion.day:
-            same = (lesion.patient, lesion.side, lesion.outcome)
-            if same in last_scan:
-                position, day, case = last_scan[same]
-                if case != lesion.case and (lesion.day - day).days <= 365:
-                    lesions[position] = None
-            last_scan[same] = (len(lesions), lesion.day, lesion.case)
-        lesions.append(lesion)
-    return [lesion for lesion in lesions if lesion]
+        row = rows[position] = _row(operated)
+        if row["day"]:
+            same = (row["patient"], row["side"], row["outcome"])
+            earlier = rows[last_scan.get(same, position)]
+            if earlier["case"] != row["case"] and (row["day"] - earlier["day"]).days <= 365:
+                del rows[last_scan[same]]
+            last_scan[same] = position
+    return list(rows.values())
 
 
-def _lesion(operated: Operated) -> Lesion:
+def _row(operated: Operated) -> dict[str, Any]:
     texts = {**operated.exam.patient, **operated.exam.lesions[operated.lesion]}
-    wanted = ("exam_date", "side", "impression", "simulated")
+    wanted = ("exam_date", "side", "simulated")
     values = parse_texts({name: texts.get(name, "") for name in wanted})[0]
-    results = operated.issued.lesions[operated.lesion]
-    return Lesion(
-        operated.case,
-        operated.patient,
-        values.get("exam_date"),
-        values.get("side", ""),
-        operated.outcome,
-        bool(values.get("simulated")),
-        operated.imported,
-        dict(_calls(results, values.get("impression"), operated.issued.models)),
+    return {
+        "case": operated.case,
+        "patient": operated.patient,
+        "day": values.get("exam_date"),
+        "side": values.get("side"),
+        "outcome": operated.outcome,
+        "simulated": bool(values.get("simulated")),
+        "imported": operated.imported,
+        "results": _results(operated),
+    }
+
+
+def _results(operated: Operated) -> dict[str, Result]:
+    issued = operated.issued.results
+    lesion = issued["lesions"][operated.lesion]
+    results = dict(lesion["scores"])
+    if model := results.pop(LSSVM, None):
+        results[f"{LSSVM}:{model['model']}:{model['version']}"] = model
+    if band := lesion["advice"]["band"]:
+        results[TOP_LINE] = {"value": band, "positive": Band(band).refers}
+    if later := SCORES.keys() - issued["declared"]:
+        findings = operated.exam.findings()[operated.lesion]
+        for score in map(SCORES.__getitem__, later):
+            if isinstance(value := score.number(findings), float | int):
+                results[score.id] = {"value": value, "positive": score.positive(value), "later": 1}
+    return results
+
+
+def _predictor(id: str, results: Sequence[Mapping[str, Result]]) -> Predictor:
+    own = [each.get(id, {"value": np.nan, "positive": False}) for each in results]
+    return Predictor(
+        id,
+        np.array([result["value"] for result in own], dtype=float),
+        is_risk=SCORES[id].is_risk if id in SCORES else id != TOP_LINE,
+        decisions=np.array([result["positive"] for result in own], dtype=bool),
     )
 
 
-def _calls(
-    results: Mapping[str, Any], impression: str | None, models: list[str]
-) -> Iterator[tuple[Score, Call]]:
-    if band := _BANDS.get(results["lesion_band"]):
-        yield TOP_LINE, Call(band, band.refers)
-    for score, word in ((EXAMINER, impression), (SIMPLE_RULES, results["simple_rules"])):
-        if word:
-            yield score, Call(_SUSPICION[word], word != "benign")
-    for score, risk in ((ADNEX, results["adnex_risk"]), (LR2, results["lr2_risk"])):
-        if risk is not None:
-            yield score, Call(risk, risk >= REFERRAL_RISK)
-    if category := results["orads"]:
-        yield ORADS, Call(category, category >= Band.INTERMEDIATE)
-    for number, score in RMI.items():
-        if (index := results[f"rmi{number}"]) is not None:
-            yield score, Call(index, index >= VERSIONS[number].cut_off)
-    if title := results["lssvm_model"]:
-        name = next(model for model in models if model.startswith(title + VERSION))
-        score = Score(name, "its decision as issued", is_risk=True)
-        yield score, Call(results["lssvm_risk"], results["lssvm_decision"].startswith("malignant"))
+def _periods(days: Sequence[date | None]) -> list[str | None]:
+    """Quarters while the exams span under two years, and then years. Only the latest count."""
+    dated = list(filter(None, days))
+    by_quarter = bool(dated) and (max(dated) - min(dated)).days < 2 * 365
+    names = {
+        day: f"{day.year} Q{(day.month + 2) // 3}" if by_quarter else str(day.year) for day in dated
+    }
+    latest = sorted(set(names.values()))[-_MOST_PERIODS:]
+    return [names[day] if day and names[day] in latest else None for day in days]

@@ -1,15 +1,19 @@
 """The table of predictions for a set of lesions, and the predictors that fill it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ovarian_desktop.evaluation.cases import Floats
 from ovarian_desktop.evaluation.predictions import Predictions, Predictor
-from ovarian_desktop.exam.findings import Findings, Needs
+from ovarian_desktop.exam.findings import Findings, Needs, NotGiven
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
 from ovarian_desktop.scores.adnex import adnex
-from ovarian_desktop.scores.rmi import VERSIONS, rmi
+from ovarian_desktop.scores.registry import SCORES, Score
 
 _ATTRIBUTES = ("outcome", "postmenopausal")
 
@@ -18,11 +22,14 @@ def predictions_of(findings: Sequence[Findings], predictors: Iterable[Predictor]
     return Predictions(
         np.array([lesion.malignant for lesion in findings], dtype=bool),
         list(predictors),
-        {
-            name: np.array([lesion.values.get(name) for lesion in findings], dtype=object)
-            for name in _ATTRIBUTES
-        },
+        attribute_columns([lesion.values for lesion in findings], _ATTRIBUTES),
     )
+
+
+def attribute_columns(
+    rows: Sequence[Mapping[str, Any]], names: Iterable[str]
+) -> dict[str, NDArray[Any]]:
+    return {name: np.array([row.get(name) for row in rows], dtype=object) for name in names}
 
 
 def model_predictor(id: str, probabilities: Floats) -> Predictor:
@@ -35,21 +42,16 @@ def model_predictor(id: str, probabilities: Floats) -> Predictor:
 
 def comparators(findings: Sequence[Findings], *, with_ca125: bool = True) -> list[Predictor]:
     """ADNEX and RMI I. A model for use before CA 125 is back meets ADNEX without it, alone."""
-    values, lacking = _computed(findings, lambda each: adnex(each, use_ca125=with_ca125).risk)
-    found = [Predictor("adnex", values, lacking=lacking)]
     if with_ca125:
-        values, lacking = _computed(findings, lambda each: rmi(each).value)
-        found.append(Predictor("rmi1", values, False, VERSIONS[1].cut_off, lacking=lacking))
-    return found
+        return [score_predictor(SCORES[id], findings) for id in ("adnex", "rmi1")]
+    without = replace(SCORES["adnex"], compute=partial(adnex, use_ca125=False))
+    return [score_predictor(without, findings)]
 
 
-def _computed(
-    findings: Sequence[Findings], score: Callable[[Findings], float]
-) -> tuple[Floats, tuple[str, ...]]:
-    values, lacking = np.full(len(findings), np.nan), dict[str, None]()
-    for position, lesion in enumerate(findings):
-        try:
-            values[position] = score(lesion)
-        except Needs as needs:
-            lacking |= dict.fromkeys(needs.fields)
-    return values, tuple(lacking)
+def score_predictor(score: Score, findings: Sequence[Findings]) -> Predictor:
+    numbers = [score.number(lesion) for lesion in findings]
+    values = np.array([np.nan if isinstance(each, NotGiven) else each for each in numbers], float)
+    lacking = (name for each in numbers if isinstance(each, Needs) for name in each.fields)
+    return Predictor(
+        score.id, values, score.is_risk, score.cut_off, lacking=tuple(dict.fromkeys(lacking))
+    )

@@ -20,7 +20,11 @@ def test_an_amendment_adds_a_version_and_leaves_the_first_as_issued(clinic):
     with sonographer(clinic) as user:
         user.cases.save(exam(ca125=">5000"), issued(0.8, "model B"), amends=first, reason="Late")
     new, old = clinic.cases.versions(first.case)
-    assert (as_typed(old.exam), old.issued, old.saved_by) == (exam(), issued(0.1, "model A"), "admin")
+    assert (as_typed(old.exam), old.issued, old.saved_by) == (
+        exam(),
+        issued(0.1, "model A"),
+        "admin",
+    )
     assert (new.of.number, new.reason, new.saved_by) == (2, "Late", "sonographer")
     assert (new.exam.patient["ca125"], new.program) == (">5000", __version__)
     assert [each.top_line for each in clinic.search.find()] == ["risk 0.8"]

@@ -15,12 +15,12 @@ from ovarian_desktop.evaluation.ranking import rank_models
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.charts import BoxChart
 from ovarian_desktop.reports.document import Block, Figure, Notice, Paragraph, Table
-from ovarian_desktop.reports.performance import (
+from ovarian_desktop.reports.results import (
     MEASURE_HEADINGS,
     WILSON,
+    ResultsReport,
     measure_cells,
 )
-from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.studies.binary import PAPER
 from ovarian_desktop.reports.studies.published import beside
 from ovarian_desktop.reports.wording import (

@@ -8,12 +8,11 @@ from ovarian_desktop.evaluation.discrimination import probability_of_best, roc_c
 from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.reports.charts import CalibrationChart, DecisionChart, Panels, RocChart
 from ovarian_desktop.reports.document import Block, Figure, Paragraph, Table
-from ovarian_desktop.reports.performance import (
+from ovarian_desktop.reports.results import (
     CALIBRATION_NOTE,
     NET_BENEFIT_NOTE,
-    calibration_table,
+    ResultsReport,
 )
-from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.studies.published import beside, published
 from ovarian_desktop.reports.wording import decimal, decimal_interval
 from ovarian_desktop.research.studies.multiclass.study import MulticlassStudy
@@ -52,10 +51,8 @@ def calibration_and_benefit(by_type: Mapping[str, Predictions]) -> Iterator[Bloc
         "these results. “LSSVM-PC, calibrated” is the form that the exam screen uses: each pair's "
         "probability comes from a logistic link fitted to leave-one-out outputs."
     )
-    results = {
-        kind.capitalize(): ResultsReport(each).calibrations() for kind, each in by_type.items()
-    }
-    tables = {title: calibration_table(each) for title, each in results.items()}
+    results = {kind.capitalize(): ResultsReport(each) for kind, each in by_type.items()}
+    tables = {title: each.calibration_table() for title, each in results.items()}
     first = next(iter(tables.values()))
     yield replace(
         first,
@@ -67,7 +64,7 @@ def calibration_and_benefit(by_type: Mapping[str, Predictions]) -> Iterator[Bloc
     yield Figure(
         "calibration",
         "Calibration curves of each type",
-        Panels({title: CalibrationChart(each) for title, each in results.items()}),
+        Panels({title: CalibrationChart(each.calibrations()) for title, each in results.items()}),
         f"{CALIBRATION_NOTE} Each panel has its own scale.",
     )
     yield Figure(
