@@ -116,7 +116,7 @@ def _results(issued: dict[str, Any], findings: list[dict[str, Any]]) -> dict[str
         own = advice[at]
         concern = own["band"] or own["orads"] or 0
         if top == "Unfinished":
-            concern = rows[at].get("finding", "lesion") == "lesion"
+            concern = (rows[at].get("finding", "lesion") == "lesion") + (own["orads"] is None)
         elif top == "Not assessable" or top.startswith("Pregnant: O-RADS 0"):
             concern = own["orads"] == 0
         return own["finished"], own["band"] == band, concern, rows[at]["adnex_risk"] or 0

@@ -15,6 +15,7 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_record
 from ovarian_desktop.reports.charts import TrendChart
 from ovarian_desktop.reports.document import Document, Figure, Notice, Paragraph, Section, Table
+from ovarian_desktop.reports.exam.advice_wording import BANDS
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.wording import NONE, decimal_interval, percent_interval
@@ -139,7 +140,7 @@ def _missed(report: ResultsReport) -> Iterator[Section]:
                 str(table.attributes[name][at] or NONE)
                 for name in ("case", "day", "side", "outcome")
             ),
-            Band(int(table[TOP_LINE].values[at])).label,
+            BANDS[Band(int(table[TOP_LINE].values[at]))],
             NONE if isnan(adnex[at]) else percent(adnex[at]),
         )
         for at in missed[::-1][:_MOST_LISTED]

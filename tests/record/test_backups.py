@@ -205,7 +205,7 @@ def test_with_the_backup_drive_away_the_backup_stays_on_this_disk(clinic, tmp_pa
     assert len(list(default_backup_folder().iterdir())) == 1
 
 
-NEXT_STEP = "ALTER TABLE cases ADD COLUMN ward TEXT;\nUPDATE cases SET ward = 'A'"
+NEXT_STEP = "ALTER TABLE exams ADD COLUMN ward TEXT;\nUPDATE cases SET ward = 'A'"
 
 
 def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_machine):
@@ -214,7 +214,7 @@ def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_
     with monkeypatch.context() as later_program:
         later_program.setattr(schema, "STEPS", (*schema.STEPS, NEXT_STEP))
         with Clinic.sign_in(*ADMIN) as upgraded, upgraded._account.reading() as db:
-            assert db.execute("SELECT ward FROM cases").fetchall() == [("A",)]
+            assert db.execute("SELECT ward FROM exams").fetchall() == [("A",)]
     (before,) = default_backup_folder().iterdir()
     new_machine()
     Clinic.restore(before, *ADMIN)
@@ -224,7 +224,7 @@ def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_
 def test_an_upgrade_that_fails_half_way_changes_nothing(clinic, monkeypatch):
     save(clinic)
     with monkeypatch.context() as later_program:
-        later_program.setattr(schema, "STEPS", (*schema.STEPS, "DELETE FROM cases;\nnonsense"))
+        later_program.setattr(schema, "STEPS", (*schema.STEPS, "DELETE FROM exams;\nnonsense"))
         with pytest.raises(Exception, match="nonsense"):
             Clinic.sign_in(*ADMIN)
     assert patients() == ["EX-1"]
