@@ -205,7 +205,7 @@ def test_with_the_backup_drive_away_the_backup_stays_on_this_disk(clinic, tmp_pa
     assert len(list(default_backup_folder().iterdir())) == 1
 
 
-NEXT_STEP = "ALTER TABLE exams ADD COLUMN ward TEXT;\nUPDATE cases SET ward = 'A'"
+NEXT_STEP = "ALTER TABLE exams ADD COLUMN ward TEXT;\nUPDATE exams SET ward = 'A'"
 
 
 def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_machine):
