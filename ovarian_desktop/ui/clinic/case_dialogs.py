@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox
 
 from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.progress import Progress
@@ -33,7 +34,8 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
             here.open(clinic.cases.versions(version.of.case)[0])
         login.cases_changed.emit()
         now = sentences(top.headline, top.next_step, top.basis, *top.notes)
-        if top.headline == before:
+        was, is_now = version.issued.results["advice"], issued_results(assessment)["advice"]
+        if all(was[code] == is_now[code] for code in ("band", "orads")):
             tell(login.window, f"The advice is unchanged.\n\n{now}")
         else:
             warn(login.window, f"The advice has changed from “{before}”.\n\n{now}")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QTabBar, QWidget
 
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import NOT_OPERATED, PAGE, Listed, Waiting
+from ovarian_desktop.record.values import PAGE, Listed, Waiting
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.case_panel import CasePanel
 from ovarian_desktop.ui.clinic.saving import Saving
@@ -165,6 +165,6 @@ def _row(case: Listed) -> tuple[str, ...]:
         case.patient_id,
         f"{case.patient_name} (simulated)".strip() if case.simulated else case.patient_name,
         case.top_line,
-        case.outcomes.replace(" ", ", ").replace(NOT_OPERATED, "not operated"),
+        ", ".join(code.replace("-", " ") for code in case.outcomes.split()),
         ", ".join(what for what, waits in awaited.items() if waits),
     )
