@@ -25,3 +25,11 @@ def data_folder() -> Path:
         return Path(override)
     folder = platformdirs.site_data_path if sys.platform == "win32" else platformdirs.user_data_path
     return folder("OvarianDesktop", appauthor=False)
+
+
+DATABASE = "clinic.db"
+
+
+def record_folder() -> Path:
+    """Holds the database and its key files, which appear and are replaced together."""
+    return data_folder() / "record"

@@ -41,7 +41,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     try:
-        app()
+        app(windows_expand_args=False)  # cases[1].csv is a name, not a pattern
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
         sys.exit(2)

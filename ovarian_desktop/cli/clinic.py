@@ -25,12 +25,24 @@ PasswordStdin = Annotated[
 
 
 @app.command()
-def init(user: User, password_stdin: PasswordStdin = False) -> None:
+def init(
+    user: User,
+    password_stdin: PasswordStdin = False,
+    backups: Annotated[
+        Path | None, typer.Option(help="The backups' folder. Best on another drive.")
+    ] = None,
+) -> None:
     """Create the record and its first administrator, and print the recovery code."""
     from ovarian_desktop.record.clinic import Clinic
+    from ovarian_desktop.record.folders import default_backup_folder
 
-    clinic, code = Clinic.create(user, _secret(password_stdin, "New password", twice=True))
-    clinic.close()
+    password = _secret(password_stdin, "New password", twice=True)
+    if backups is None and not password_stdin:
+        question = "Folder for the backups, best on another drive"
+        backups = typer.prompt(question, default_backup_folder(), type=Path, err=True)
+    clinic, code = Clinic.create(user, password, backups)
+    with clinic:
+        typer.echo(f"Backups go to {clinic.backups.folder()}", err=True)
     typer.echo(f"Recovery code: {code}")
     typer.echo("Write it down and keep it locked away. It is not shown again.", err=True)
 
@@ -94,12 +106,15 @@ def backup(file: Path, user: User, password_stdin: PasswordStdin = False) -> Non
 def restore(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Restore a backup with a password or the recovery code. A present record is set aside."""
     from ovarian_desktop.record.clinic import Clinic
+    from ovarian_desktop.reports.restoring import restored_in_words
 
     secret = _secret(password_stdin, "Password or recovery code")
     with progress_bar() as progress:
-        by_code = Clinic.restore(file, user, secret, progress=progress)
+        restored = Clinic.restore(file, user, secret, progress=progress)
     typer.echo(f"Restored {file}")
-    if by_code:
+    for sentence in restored_in_words(restored):
+        typer.echo(sentence, err=True)
+    if restored.by_code:
         typer.echo("To set a new password, run: ovarian clinic recover", err=True)
 
 
@@ -115,8 +130,12 @@ def recover(user: User, password_stdin: PasswordStdin = False) -> None:
 
 def _sign_in(user: str, from_stdin: bool) -> "Clinic":
     from ovarian_desktop.record.clinic import Clinic
+    from ovarian_desktop.reports.restoring import recovered_in_words
 
-    return Clinic.sign_in(user, _secret(from_stdin, "Password"))
+    clinic = Clinic.sign_in(user, _secret(from_stdin, "Password"))
+    if clinic.backups.recovered:
+        typer.echo(recovered_in_words(clinic.backups.recovered), err=True)
+    return clinic
 
 
 def _secret(from_stdin: bool, prompt: str, *, twice: bool = False) -> str:

@@ -3,32 +3,36 @@
 import secrets
 from contextlib import ExitStack, closing, suppress
 from datetime import datetime
+from pathlib import Path
 
-from ovarian_desktop.locations import data_folder
-from ovarian_desktop.record import backups, keys, schema, users
+from ovarian_desktop.locations import DATABASE, data_folder, record_folder
+from ovarian_desktop.record import archive, backups, journal, keys, schema, users
 from ovarian_desktop.record.account import Account, add_to_audit, login_of
-from ovarian_desktop.record.database import FILE, Connection, Database, in_use, now
+from ovarian_desktop.record.database import Connection, Database, now
 from ovarian_desktop.record.faults import Damaged
-from ovarian_desktop.record.folders import record_exists, record_folder, staging
+from ovarian_desktop.record.folders import default_backup_folder, record_exists
+from ovarian_desktop.record.locks import in_use, staging
 from ovarian_desktop.record.values import Event, Role
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import rename
 
 # A failed attempt has no key to write the audit trail with, so it waits here for the next sign-in.
 _FAILURES = "failed-sign-ins.txt"
+_CHECKED_AT_ONCE = 30_000_000
+"""A record of up to so many bytes is checked at sign-in, a larger one in the background."""
 
 
 class NotRecognised(Refusal):
     """The name and password, or the recovery code, open nothing."""
 
 
-def create(name: str, password: str) -> tuple[Account, str]:
+def create(name: str, password: str, backup_folder: Path | None = None) -> tuple[Account, str]:
     """Start the record with its first administrator. Gives that user and the recovery code."""
     if record_exists():
         raise Refusal("This workstation already has a clinic record. Sign in to it.")
     key, code = keys.new_key(), keys.new_recovery_code()
     with staging() as folder:
-        with closing(Database(folder / FILE, key)) as database:
+        with closing(Database(folder / DATABASE, key)) as database:
             own = users.slot_for(database, name, password)
             with database.writing() as db:
                 schema.upgrade(db)
@@ -37,6 +41,9 @@ def create(name: str, password: str) -> tuple[Account, str]:
                 users.put_slot(database, db, own)
                 users.put_slot(database, db, keys.wrap(key, keys.RECOVERY, code))
                 add_to_audit(db, now(), name.strip(), "record created")
+                journal.start_line(db)
+                backups.set_folder(db, backup_folder or default_backup_folder())
+            backups.back_up_here(database, folder, backup_folder)
         rename(folder, record_folder())
     with ExitStack() as held:
         return _admit(_open(held, key, own, password), own.owner, held), code
@@ -67,6 +74,7 @@ def prove_administrator(owner: str, secret: str, only_to: str) -> None:
     """Refuse unless `secret` is the recovery code or an administrator's password."""
     with ExitStack() as held:
         database = _unlock(held, owner, secret)
+        database.check()
         if owner != keys.RECOVERY:
             Account(database, owner, held).require_administrator(only_to)
 
@@ -94,11 +102,15 @@ def _not_recognised(owner: str) -> NotRecognised:
 
 def _open(held: ExitStack, key: bytes, slot: keys.Slot, secret: str) -> Database:
     held.enter_context(in_use(data_folder()))
-    path = record_folder() / FILE
+    path = record_folder() / DATABASE
     if not path.is_file():
         raise Damaged(record_folder())
     database = held.enter_context(closing(Database(path, key)))
     found = schema.version(database)
+    if path.stat().st_size <= _CHECKED_AT_ONCE:
+        database.check()
+    if found == len(schema.STEPS):
+        _start_journal(database)
     with database.reading() as db:
         current = users.slots(db)
     # The key file may be old, or edited: only the database says which secrets still count.
@@ -106,18 +118,45 @@ def _open(held: ExitStack, key: bytes, slot: keys.Slot, secret: str) -> Database
         raise _not_recognised(slot.owner)
     with database.connection() as db:
         db.execute("PRAGMA journal_mode = WAL")
-    if found < len(schema.STEPS):
-        backups.before_upgrade(database, found)
+    with database.reading() as db:
+        at = journal.position_of(db)
+    # A record that a restore had set aside, and that is put back by hand, must lead again.
+    later = [
+        each.position
+        for each in archive.listed([default_backup_folder()], at.record)
+        if each.position.line > at.line
+    ]
+    if later or found < len(schema.STEPS):
+        _renew(database, found, later)
+    return database
+
+
+def _renew(database: Database, found: int, later: list[journal.Position]) -> None:
+    """Upgrade the record if need be, and start a new line of saves with its first backup."""
+    database.journal = None
+    with staging() as scratch:
+        if outdated := found < len(schema.STEPS):
+            backups.before_upgrade(database, scratch, found)
         with database.writing() as db:
             schema.upgrade(db)
-            add_to_audit(db, now(), "", "record upgraded", f"from format {found}")
-    return database
+            journal.start_line(db, later)
+            if outdated:
+                add_to_audit(db, now(), "", "record upgraded", f"from format {found}")
+        backups.back_up_here(database, scratch)
+    _start_journal(database)
+
+
+def _start_journal(database: Database) -> None:
+    database.journal = journal.Journal(database.key, default_backup_folder())
+    database.catch_up()
 
 
 def _admit(database: Database, login: str, held: ExitStack) -> Account:
     with database.writing() as db:
         name = users.name_of(db, login)
         _audit_failures(db)
+        if database.recovered:
+            add_to_audit(db, now(), "", "saves recovered", f"{database.recovered} from the journal")
         add_to_audit(db, now(), name, "signed in", event=Event.SESSION)
     with suppress(OSError):
         (record_folder() / _FAILURES).unlink()

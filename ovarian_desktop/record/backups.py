@@ -1,34 +1,26 @@
-"""Backups: one zip file of the encrypted database, the wrapped keys and the settings."""
+"""When backups are made, and which of them and of the journal's files are kept."""
 
 import secrets
-import zipfile
-from collections.abc import Callable, Hashable
-from contextlib import closing, suppress
+from collections.abc import Callable, Hashable, Iterable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ovarian_desktop.progress import Progress, silent
-from ovarian_desktop.record import keys, schema, users
+from ovarian_desktop.record import archive, journal, schema
 from ovarian_desktop.record.account import Topic
-from ovarian_desktop.record.database import FILE, Connection, Database
-from ovarian_desktop.record.faults import plain_faults
-from ovarian_desktop.record.folders import (
-    clear_abandoned,
-    default_backup_folder,
-    outside_the_record,
-    staging,
-)
-from ovarian_desktop.record.settings import settings_file
-from ovarian_desktop.record.values import BACKUP_SUFFIX, Backup, Event
+from ovarian_desktop.record.archive import AUTOMATIC, Archive
+from ovarian_desktop.record.database import Connection, Database
+from ovarian_desktop.record.faults import Damaged, plain_faults
+from ovarian_desktop.record.folders import default_backup_folder
+from ovarian_desktop.record.journal import Journal, Position, position_of, saves_in
+from ovarian_desktop.record.locks import staging
+from ovarian_desktop.record.values import Backup, Event
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import atomic_write
+from ovarian_desktop.saving import PARTIAL, atomic_write, outside_the_record
 
-KEYS, SETTINGS = "keys.json", "settings.json"
 INTERVAL = timedelta(minutes=15)
 
-_FOLDER, _BACKED_UP, _OUTDATED = "backup folder", "backed up to audit entry", "backups outdated"
-_STAMP = "%Y%m%dT%H%M%S.%fZ"
-_CHUNK = 1 << 22
+_FOLDER, _OUTDATED = "backup folder", "backups outdated"
 # The latest backup is kept of each of so many hours, days and months in which there were any.
 _ROTATION: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
     (3, lambda at: (at.date(), at.hour)),
@@ -38,154 +30,191 @@ _ROTATION: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 
 
 class Backups(Topic):
+    _checked = False
+    """The record and its copies have been read through since the sign-in."""
+
+    @property
+    def recovered(self) -> int:
+        """How many saves the record lacked since the sign-in, and got back from the journal."""
+        return self._account.database.recovered
+
+    @property
+    def found_damage(self) -> bool:
+        """The record has been found damaged, and takes no more saves."""
+        return self._account.database.damaged
+
     def back_up(self, path: Path, progress: Progress = silent) -> None:
         """A backup to take away. The program never removes it."""
         self._account.require_administrator("save a backup")
-        _write(self._account.database, outside_the_record(path), progress)
+        outside_the_record(path)
+        with staging(progress) as scratch:
+            archive.write(self._account.database, scratch, lambda _: path, progress)
         with self._account.writing() as db:
             self._account.note(db, "backup saved", str(path.absolute()), Event.COPY)
 
     def back_up_if_due(self, progress: Progress = silent, *, leaving: bool = False) -> None:
-        """Make the automatic backup if the record has changed and the last is old, then thin them.
+        """Bring the backup folder up to date, and finish any erasure. Call it after each save.
 
-        For a user who is `leaving`, any change is due: there may be no other chance for days.
+        The first call also checks the whole record. For a user who is `leaving`, any change
+        makes a backup due.
         """
-        with self._account.reading() as db:
-            outdated, backed_up = schema.fact(db, _OUTDATED), schema.fact(db, _BACKED_UP)
-            query = "SELECT id FROM audit WHERE event != ? ORDER BY id DESC LIMIT 1"
-            change = str(db.execute(query, (Event.SESSION.value,)).fetchone()[0])
+        if not self._checked:
+            progress(0, "Checking the record")
+            self._account.database.check()
+        with staging(progress) as scratch:
+            with self._account.reading() as db:
+                outdated, place = schema.fact(db, _OUTDATED), folder_of(db)
 
-        def is_due(earlier: list[Backup]) -> bool:
-            recent = any(abs(datetime.now(UTC) - each.made_at) < INTERVAL for each in earlier)
-            return (
-                not earlier or bool(outdated) or (change != backed_up and (leaving or not recent))
-            )
+            def update(place: Path) -> None:
+                with plain_faults(place):
+                    if self._send_saves(place, leaving) or outdated:
+                        path_for = archive.name_in(place)
+                        archive.write(self._account.database, scratch, path_for, progress)
+                        self._remove_superseded(place, every=bool(outdated))
 
-        def rotate_in(place: Path) -> bool:
-            earlier = _automatic_in(self._account.database, place)
-            if due := is_due(earlier):
-                _rotate(self._account.database, place, None if outdated else earlier, progress)
-            return due
-
-        try:
-            made = rotate_in(self.folder())
-        except Refusal:
-            if (
-                self.folder() != default_backup_folder()
-            ):  # a drive that is away must not mean no backup
-                rotate_in(default_backup_folder())
-            raise
-        if made:
+            try:
+                update(place)
+            except Refusal as refusal:
+                if place != default_backup_folder() and not isinstance(refusal, Damaged):
+                    update(default_backup_folder())  # a drive that is away must not mean no backup
+                    if outdated:
+                        self._empty_the_log()
+                raise
+        self._checked = True
+        if outdated:
+            self._empty_the_log()
             with self._account.writing() as db:
-                schema.set_fact(db, _BACKED_UP, change)
                 if schema.fact(db, _OUTDATED) == outdated:  # no other erasure came in between
-                    schema.set_fact(db, _OUTDATED, "")
+                    clear_outdated(db)
 
     def automatic(self) -> list[Backup]:
         """This record's automatic backups, the latest first."""
-        return _automatic_in(self._account.database, self.folder())
+        place = self.folder()
+        with plain_faults(place):
+            return [Backup(each.made_at, each.path) for each in _automatic(place, self._position())]
 
     def folder(self) -> Path:
         with self._account.reading() as db:
-            return Path(schema.fact(db, _FOLDER) or default_backup_folder())
+            return folder_of(db)
 
     def move_to(self, place: Path, progress: Progress = silent) -> None:
         """Keep the automatic backups in another folder, once a first one has been written there."""
         self._account.require_administrator("choose the backup folder")
-        place = outside_the_record(place.resolve())
-        before = self.folder()
-        _write(self._account.database, _new_name(self._account.database, place, "auto"), progress)
-        with self._account.writing() as db:
-            schema.set_fact(db, _FOLDER, "" if place == default_backup_folder() else str(place))
-            self._account.note(db, "backup folder changed", str(place))
-            if before not in (place, default_backup_folder()):
-                self._account.note(db, "backup saved", f"those left in {before}", Event.COPY)
+        place, before = outside_the_record(place.resolve()), self.folder()
+        with staging(progress) as scratch:
+            with plain_faults(place):
+                archive.write(self._account.database, scratch, archive.name_in(place), progress)
+            with self._account.writing() as db:
+                set_folder(db, place)
+                self._account.note(db, "backup folder changed", str(place))
+                if before not in (place, default_backup_folder()):
+                    self._account.note(db, "backup saved", f"those left in {before}", Event.COPY)
+            back_up_here(self._account.database, scratch)  # from which a restore learns the way
 
+    def _position(self) -> Position:
+        with self._account.reading() as db:
+            return position_of(db)
 
-def outdate(db: Connection) -> None:
-    """Note that the backups so far hold erased data, so that the next one replaces them all."""
-    schema.set_fact(db, _OUTDATED, secrets.token_hex(8))
+    def _send_saves(self, place: Path, leaving: bool) -> bool:
+        """Give `place` the saves since its last backup, and say whether it needs a new one."""
+        now = self._position()
+        last = next((each for each in _automatic(place, now) if now.same_line(each.position)), None)
+        if last is None or not (self._checked or archive.is_sound(last.path)):
+            return True
+        there, theirs = saves_in(place, now.record), Journal(self._account.database.key, place)
+        for number in range(last.position.number + 1, now.number + 1):
+            save = now._replace(number=number)
+            if save not in there:
+                if not (own := save.file_in(default_backup_folder())).exists():
+                    return True
+                save.file_in(place).parent.mkdir(exist_ok=True)
+                with atomic_write(save.file_in(place), of_the_record=True) as file:
+                    file.write(own.read_bytes())
+            if not (self._checked and save in there) and theirs.read(save) is None:
+                return True
+        is_old = abs(datetime.now(UTC) - last.made_at) >= INTERVAL
+        return now > last.position and (leaving or is_old)
 
-
-def after_restore(db: Connection) -> None:
-    """The backup that follows an erasure is made while the mark is still set.
-
-    Left on, the mark would make the restored record remove the backups made since.
-    """
-    schema.set_fact(db, _OUTDATED, "")
-
-
-def before_upgrade(database: Database, old_format: int) -> None:
-    """Kept on this disk, which cannot be away, and never rotated."""
-    _write(database, _new_name(database, default_backup_folder(), f"format{old_format}"), silent)
-
-
-def kept(backups: list[Backup]) -> set[Backup]:
-    """Those that the rotation keeps, of backups given latest first."""
-    keep: set[Backup] = set()
-    for count, period in _ROTATION:
-        latest: dict[Hashable, Backup] = {}
-        for backup in backups:
-            latest.setdefault(period(backup.made_at), backup)
-        keep.update(list(latest.values())[:count])
-    return keep
-
-
-def _rotate(
-    database: Database, place: Path, earlier: list[Backup] | None, progress: Progress
-) -> None:
-    """Add a backup and thin the `earlier` ones. With None, no other of this record's is left."""
-    clear_abandoned(place)
-    new = Backup(datetime.now(UTC), _new_name(database, place, "auto"))
-    # Nothing is removed until this has read, and so authenticated, the whole record.
-    _write(database, new.path, progress)
-    with plain_faults(place):
-        if earlier is None:
-            pattern = f"{_prefix(database)}-*"
-            unwanted = {*place.glob(pattern), *default_backup_folder().glob(pattern)} - {new.path}
-        else:
-            unwanted = {backup.path for backup in set(earlier) - kept([new, *earlier])}
+    def _remove_superseded(self, place: Path, *, every: bool) -> None:
+        """Thin the backups in `place`, or remove `every` copy but the new one, here and there."""
+        now, places = self._position(), {place, default_backup_folder()}
+        backups = _automatic(place, now)
+        own = [each for each in backups if now.same_line(each.position)]
+        keep = {own[0]} if every else kept(backups)
+        # Saves stay for as long as the backup before the last could need them.
+        covered = own[0 if every else min(1, len(own) - 1)].position
+        unwanted = [
+            each.path
+            for each in (archive.listed(places, now.record) if every else backups)
+            if each not in keep
+        ]
+        for folder in places:
+            unwanted += (
+                path
+                for save, path in saves_in(folder, now.record).items()
+                if (save <= covered if now.same_line(save) else every)
+            )
+            unwanted += folder.glob(PARTIAL)
+            unwanted += (folder / journal.FOLDER).glob(PARTIAL) if every else ()
         for path in unwanted:
             path.unlink(missing_ok=True)
 
-
-def _automatic_in(database: Database, place: Path) -> list[Backup]:
-    prefix, found = f"{_prefix(database)}-auto-", []
-    with plain_faults(place):
-        for path in place.glob(f"{prefix}*{BACKUP_SUFFIX}"):
-            with suppress(ValueError):  # a copy that somebody has renamed is theirs
-                made_at = datetime.strptime(path.stem, prefix + _STAMP).replace(tzinfo=UTC)
-                found.append(Backup(made_at, path))
-    return sorted(found, reverse=True)
-
-
-def _prefix(database: Database) -> str:
-    """Names this record, so that it never rotates away the backups of another."""
-    with database.reading() as db:
-        return f"clinic-{schema.fact(db, 'record')}"
+    def _empty_the_log(self) -> None:
+        with self._account.database.connection() as db:
+            # The write-ahead log still holds the pages as they were.
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Refusal(
+                    "The erased data are still in the record's log, because other work is reading "
+                    "the record, perhaps in another running copy of the program."
+                )
 
 
-def _new_name(database: Database, place: Path, kind: str) -> Path:
-    with plain_faults(place):
-        place.mkdir(exist_ok=True)
-    return place / f"{_prefix(database)}-{kind}-{datetime.now(UTC):{_STAMP}}{BACKUP_SUFFIX}"
+def folder_of(db: Connection) -> Path:
+    return Path(schema.fact(db, _FOLDER) or default_backup_folder())
 
 
-def _write(database: Database, path: Path, progress: Progress) -> None:
-    key = database.key  # the user may sign out before this ends
-    with staging() as scratch:
-        snapshot = scratch / FILE
-        progress(0, "Copying the record")
-        with database.connection() as db:
-            db.execute("VACUUM INTO ?", (str(snapshot),))  # encrypted with the same key
-        with closing(Database(snapshot, key)) as copy, copy.reading() as db:
-            slots = users.slots(db)
-        size = snapshot.stat().st_size
-        with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-            archive.writestr(KEYS, keys.to_bytes(slots))
-            if settings_file().exists():
-                archive.writestr(SETTINGS, settings_file().read_bytes())
-            with snapshot.open("rb") as source, archive.open(FILE, "w", force_zip64=True) as member:
-                while chunk := source.read(_CHUNK):
-                    progress(0.7 + 0.3 * source.tell() / size, "Writing the backup")
-                    member.write(chunk)
+def set_folder(db: Connection, place: Path) -> None:
+    place = outside_the_record(place.resolve())
+    schema.set_fact(db, _FOLDER, "" if place == default_backup_folder() else str(place))
+
+
+def outdate(db: Connection) -> None:
+    """Note that the copies so far hold erased data, so that the next backup replaces them all."""
+    schema.set_fact(db, _OUTDATED, secrets.token_hex(8))
+
+
+def clear_outdated(db: Connection) -> None:
+    schema.set_fact(db, _OUTDATED, "")
+
+
+def back_up_here(database: Database, scratch: Path, elsewhere: Path | None = None) -> None:
+    """A backup for the journal to build on. It is on this disk, which cannot be away."""
+    places = [*([elsewhere.resolve()] if elsewhere else []), default_backup_folder()]
+    for place in dict.fromkeys(places):
+        with plain_faults(place):
+            archive.write(database, scratch, archive.name_in(place), silent)
+
+
+def before_upgrade(database: Database, scratch: Path, old_format: int) -> None:
+    """Never rotated."""
+    path_for = archive.name_in(default_backup_folder(), f"format{old_format}")
+    archive.write(database, scratch, path_for, silent)
+
+
+def kept(backups: Iterable[Archive]) -> set[Archive]:
+    """Those that the rotation keeps, of backups given latest first.
+
+    The last of each line is among them: it holds what a restore of an older one went back on.
+    """
+    by_line: dict[Hashable, Archive] = {}
+    by_period: list[dict[Hashable, Archive]] = [{} for _ in _ROTATION]
+    for backup in backups:
+        by_line.setdefault(backup.position.line, backup)
+        for latest, (count, period) in zip(by_period, _ROTATION, strict=True):
+            if len(latest) < count:
+                latest.setdefault(period(backup.made_at), backup)
+    return {backup for latest in (by_line, *by_period) for backup in latest.values()}
+
+
+def _automatic(place: Path, of: Position) -> list[Archive]:
+    return [each for each in archive.listed([place], of.record) if each.kind == AUTOMATIC]

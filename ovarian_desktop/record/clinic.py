@@ -21,6 +21,7 @@ from ovarian_desktop.record.search import Search
 from ovarian_desktop.record.settings import Settings, load_settings, save_settings
 from ovarian_desktop.record.transfer import Transfer
 from ovarian_desktop.record.users import Users
+from ovarian_desktop.record.values import Restored
 from ovarian_desktop.refusal import Refusal
 
 _CHANGE_SETTINGS = "change the settings"
@@ -44,9 +45,9 @@ class Clinic:
         self.backups = Backups(account)
 
     @classmethod
-    def create(cls, name: str, password: str) -> tuple[Self, str]:
+    def create(cls, name: str, password: str, backups: Path | None = None) -> tuple[Self, str]:
         """Start the record with its first administrator. Also gives the recovery code."""
-        account, code = access.create(name, password)
+        account, code = access.create(name, password, backups)
         return cls(account), code
 
     @classmethod
@@ -66,8 +67,8 @@ class Clinic:
         secret: str,
         signed_in: "Clinic | None" = None,
         progress: Progress = silent,
-    ) -> bool:
-        """Put a backup in the record's place. Gives whether `secret` was the recovery code."""
+    ) -> Restored:
+        """Put a backup in the record's place."""
         account = signed_in._account if signed_in else None
         return restoring.restore(path, name, secret, account, progress)
 

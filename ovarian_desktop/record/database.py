@@ -2,19 +2,19 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeAlias
 
 import sqlcipher3
 
-from ovarian_desktop.record.faults import plain_faults
+from ovarian_desktop.record.faults import Damaged, plain_faults
+from ovarian_desktop.record.journal import Journal, PrimaryKeys, position_of, watch
 from ovarian_desktop.refusal import Refusal
 
 Connection: TypeAlias = sqlcipher3.Connection
 
-FILE = "clinic.db"
 PATIENCE_SECONDS = 3.0
 """How long a write waits for another one before it is refused."""
 
@@ -22,6 +22,7 @@ _PRAGMAS = (
     "cipher_log_level = NONE",
     "cipher_compatibility = 4",  # a later SQLCipher may change its defaults
     "foreign_keys = ON",
+    "recursive_triggers = ON",  # so that the journal sees the rows that REPLACE deletes
     "secure_delete = ON",  # overwrite what is erased
     "synchronous = FULL",  # on the disk before it is acknowledged
     "temp_store = MEMORY",  # temporary files would not be encrypted
@@ -34,40 +35,101 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+class _Watched(sqlcipher3.Connection):  # type: ignore[misc]
+    keys: PrimaryKeys | None = None
+    """Set once the journal watches this connection."""
+
+
 class Database:
     """Each transaction borrows its own connection, so a long read never holds up a save."""
 
     def __init__(self, path: Path, key: bytes) -> None:
         self.path = path
         self.key = key
+        self.journal: Journal | None = None
+        """Once it is set, every write goes there too."""
+        self.damaged = False
+        self.recovered = 0
+        """How many saves the file lacked, and has been given from the journal."""
         self._idle: list[Connection] = []
         self._guard = threading.Lock()
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._transaction("BEGIN")
-
-    def writing(self) -> AbstractContextManager[Connection]:
-        """All of the block is on the disk when it ends, or none of it."""
-        return self._transaction("BEGIN IMMEDIATE")
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self.connection() as db:
+            db.execute("BEGIN")
+            yield db
+            db.execute("COMMIT")
 
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
-        """For the few statements that cannot run inside a transaction."""
-        with plain_faults(self.path):
-            with self._guard:
-                if not self.key:
-                    raise Refusal("You are no longer signed in. Sign in and try again.")
-                db = self._idle.pop() if self._idle else self._connect()
+    def writing(self) -> Iterator[Connection]:
+        """All of the block is on the disk when it ends, or none of it."""
+        if self.damaged:
+            raise Damaged(self.path)
+        with self.connection() as db:
+            if self.journal and db.keys is None:
+                db.keys = watch(db)
+            db.execute("BEGIN IMMEDIATE")
+            while self.journal and position_of(db).next.file_in(self.journal.places[0]).exists():
+                db.execute("ROLLBACK")  # another copy was killed between its file and its commit
+                self.catch_up()
+                db.execute("BEGIN IMMEDIATE")
+            before = db.total_changes
+            yield db
+            changed = db.total_changes > before
+            file = self.journal.append(db, db.keys) if self.journal and changed else None
             try:
-                yield db
-            except BaseException:
-                db.close()  # which also rolls back
+                db.execute("COMMIT")
+            except sqlcipher3.Error:
+                if file:
+                    file.unlink()
                 raise
-            with self._guard:
-                if self.key:
-                    self._idle.append(db)
-                else:
-                    db.close()
+
+    def catch_up(self) -> None:
+        """Apply the saves that the journal has and the file lacks, as after damage to its log."""
+        assert self.journal
+        with self.connection(fresh=True) as db:
+            db.execute("PRAGMA foreign_keys = OFF")
+            db.execute("BEGIN IMMEDIATE")
+            if self.journal.last(position_of(db)) > position_of(db):
+                self._check(db)  # a log that broke off can leave pages of different ages
+                count = self.journal.replay(db)
+                if self.journal.last(position_of(db)) > position_of(db):
+                    raise Damaged(self.path)
+                db.execute("COMMIT")
+                self.recovered += count
+
+    def check(self) -> None:
+        """Read and authenticate every page that is in use, from the disk and not from a cache."""
+        with self.connection(fresh=True) as db:
+            self._check(db)
+
+    def _check(self, db: Connection) -> None:
+        if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            raise Damaged(self.path)
+
+    @contextmanager
+    def connection(self, *, fresh: bool = False) -> Iterator[Connection]:
+        """For statements outside a transaction. A `fresh` one has no page in its cache."""
+        try:
+            with plain_faults(self.path):
+                with self._guard:
+                    if not self.key:
+                        raise Refusal("You are no longer signed in. Sign in and try again.")
+                    db = self._idle.pop() if self._idle and not fresh else self._connect()
+                try:
+                    yield db
+                except BaseException:
+                    db.close()  # which also rolls back
+                    raise
+        except Damaged:
+            self.damaged = True
+            raise
+        with self._guard:
+            if self.key and not fresh:
+                self._idle.append(db)
+            else:
+                db.close()
 
     def close(self) -> None:
         """Forget the key. Transactions under way finish; no other starts."""
@@ -76,16 +138,13 @@ class Database:
             while self._idle:
                 self._idle.pop().close()
 
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self.connection() as db:
-            db.execute(begin)
-            yield db
-            db.execute("COMMIT")
-
     def _connect(self) -> Connection:
         db = sqlcipher3.connect(
-            self.path, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            self.path,
+            timeout=PATIENCE_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=_Watched,
         )
         try:
             for pragma in (f"key = \"x'{self.key.hex()}'\"", *_PRAGMAS):
@@ -94,43 +153,3 @@ class Database:
             db.close()
             raise
         return db
-
-
-# Several copies of the program may share the record, but it must not be swapped under any of
-# them. SQLite's own locks on an empty file give a shared and an exclusive lock that work alike
-# on every system and end with their process.
-
-
-def _lock(folder: Path) -> Connection:
-    path = folder / "in-use.lock"
-    if path.exists() and path.stat().st_size:  # anything in it would read as a damaged database
-        path.write_bytes(b"")
-    return sqlcipher3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-
-
-@contextmanager
-def in_use(folder: Path) -> Iterator[None]:
-    """Held by everyone who is signed in."""
-    with plain_faults(folder):
-        lock = _lock(folder)
-    with closing(lock):
-        with plain_faults(folder):
-            lock.execute("BEGIN")
-            lock.execute("SELECT * FROM sqlite_schema").fetchall()
-        yield
-
-
-@contextmanager
-def alone(folder: Path) -> Iterator[None]:
-    """Held while the record is swapped for another."""
-    with plain_faults(folder), closing(_lock(folder)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlcipher3.OperationalError as fault:
-            if fault.sqlite_errorname != "SQLITE_BUSY":
-                raise
-            raise Refusal(
-                "Someone is signed in to another running copy of the program, perhaps under "
-                "another Windows account. Nothing was changed. Close that copy and try again."
-            ) from fault
-        yield

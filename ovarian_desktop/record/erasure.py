@@ -1,11 +1,14 @@
 """Erasing a patient, and saying truthfully where she may still be."""
 
+from dataclasses import replace
+
 from ovarian_desktop.exam.fields import IDENTIFYING
 from ovarian_desktop.record import backups, cases, local_models
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.folders import replaced_records
 from ovarian_desktop.record.values import Event, Traces
+from ovarian_desktop.refusal import Refusal
 
 _IDENTITY = ", ".join(f"'$.patient.{name}'" for name in IDENTIFYING)
 _ERASE = "erase a patient"
@@ -24,7 +27,8 @@ class Erasure(Topic):
     def erase(self, case: int, *, with_models: bool) -> Traces:
         """Erase this case's patient and her drafts, and on request the models that hold her.
 
-        The automatic backups are marked as outdated, so the next one replaces them all.
+        Then one new backup replaces the others and the journal. If that fails, the result says
+        why, and each later backup tries again.
         """
         with self._account.writing(_ERASE) as db:
             her = _patient_of(db, case)
@@ -58,9 +62,10 @@ class Erasure(Topic):
             )
             backups.outdate(db)
             self._account.note(db, "patient erased", f"cases {', '.join(map(str, found.cases))}")
-        with self._account.database.connection() as db:
-            # The write-ahead log still holds the pages as they were.
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        try:
+            backups.Backups(self._account).back_up_if_due()
+        except Refusal as refusal:
+            return replace(found, unfinished=str(refusal))
         return found
 
 
@@ -73,7 +78,7 @@ def _traces(db: Connection, her: dict[str, str]) -> Traces:
     copies = db.execute(
         f"""SELECT date(at, 'localtime') || ', ' || action || ': ' || detail FROM audit
         WHERE event = '{Event.COPY}'
-        AND at >= (SELECT min(saved_at) FROM exam_versions WHERE exam IN ({_HER_CASES}))""",
+        AND id > (SELECT min(first_audit) FROM exams WHERE patient = :patient)""",
         her,
     ).fetchall()
     return Traces(

@@ -34,7 +34,8 @@ class Damaged(Refusal):
 
     def __init__(self, place: Path) -> None:
         super().__init__(
-            f"{place} is damaged, and was left as it is. Restore the latest sound backup."
+            f"{place} is damaged. It was left as it is, and nothing more is saved into it. "
+            "Restore the latest sound backup: the saves since then are put back too."
         )
 
 

@@ -66,12 +66,17 @@ def wrap(key: bytes, owner: str, secret: str) -> Slot:
 
 def unwrap(slots: Iterable[Slot], owner: str, secret: str) -> tuple[bytes, Slot] | None:
     """The key and the slot that gave it, if the secret opens one of the owner's slots."""
+    no_memory = None
     for slot in slots:
         if slot.owner == owner:
             try:
                 return _box(slot, secret).decrypt(slot.box), slot
             except CryptoError:
                 continue
+            except Refusal as refusal:  # a damaged slot may ask for more than its spare
+                no_memory = refusal
+    if no_memory:
+        raise no_memory
     return None
 
 
@@ -80,7 +85,14 @@ def _box(slot: Slot, secret: str) -> SecretBox:
         secret = secret.upper().translate(_AS_WRITTEN)
     # Keyboards differ in how they compose an accented letter.
     typed = unicodedata.normalize("NFKC", secret).encode(errors="surrogatepass")
-    return SecretBox(argon2id.kdf(SecretBox.KEY_SIZE, typed, slot.salt, slot.passes, slot.memory))
+    try:
+        key = argon2id.kdf(SecretBox.KEY_SIZE, typed, slot.salt, slot.passes, slot.memory)
+    except RuntimeError:  # PyNaCl's is a CryptoError too, like a wrong password
+        raise Refusal(
+            f"A password takes {slot.memory >> 20} MB of memory to check, and this computer has "
+            "too little free. Close other programs and try again."
+        ) from None
+    return SecretBox(key)
 
 
 def to_bytes(slots: Iterable[Slot]) -> bytes:
@@ -99,14 +111,17 @@ def from_bytes(content: bytes, place: Path) -> list[Slot]:
 def read(folder: Path) -> list[Slot]:
     """The slots of both copies, so that damage to either locks nobody out."""
     slots: list[Slot] = []
+    fault: Refusal = Damaged(folder / _COPIES[0])
     with plain_faults(folder):
         for path in (folder / name for name in _COPIES):
             try:
                 slots += from_bytes(path.read_bytes(), path)
             except (FileNotFoundError, Damaged):
                 continue
+            except NewerFormat as newer:  # beside a sound copy, this is damage too
+                fault = newer
     if not slots:
-        raise Damaged(folder / _COPIES[0])
+        raise fault
     return list(dict.fromkeys(slots))
 
 
@@ -114,5 +129,5 @@ def write(folder: Path, slots: Iterable[Slot]) -> None:
     content = to_bytes(slots)
     for path in (folder / name for name in _COPIES):
         if not path.exists() or path.read_bytes() != content:
-            with atomic_write(path) as file:
+            with atomic_write(path, of_the_record=True) as file:
                 file.write(content)

@@ -190,12 +190,28 @@ class Traces:
     """Those trained on her. A kernel model holds her findings, though not her name or ID."""
     copies: list[str]
     """Exports, manual backups and replaced records that may hold her, and that erasing leaves."""
+    unfinished: str = ""
+    """After an erasure: why the record's log or its automatic backups may still hold her."""
 
 
 @dataclass(frozen=True, order=True)
 class Backup:
     made_at: datetime
     path: Path
+
+
+@dataclass(frozen=True)
+class Restored:
+    by_code: bool
+    """The secret was the recovery code, not a password."""
+    rolled_forward: bool
+    """The record was damaged or absent, and got the saves that came after the backup."""
+    incomplete: bool
+    """Still later saves exist, which could not be read or reached."""
+    newer: Path | None
+    """A backup that is later than the restored record. It is kept."""
+    set_aside: Path | None
+    """Where the record that was replaced now is."""
 
 
 def key_of_id(patient_id: str) -> str:

@@ -1,8 +1,10 @@
-"""The clinic record: 200 kills during saves, and its speed with 10,000 and 100,000 exams."""
+"""The clinic record: 200 kills, a flipped bit in every page, and 10,000 and 100,000 exams."""
 
 import os
 from datetime import timedelta
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 from ovarian_desktop.cohorts.simulation import simulate
@@ -18,6 +20,7 @@ from ovarian_desktop.reports.monitoring import monitoring_report
 from tests.benchmarks.harness import Row, seconds
 from tests.made_up import answers, assessed
 from tests.record.examples import ADMIN
+from tests.record.flipping import flip_every_page
 from tests.record.killing import kill_during_saves
 
 KILLS = 200
@@ -26,7 +29,7 @@ INSTANT = 0.1
 
 def run():
     home = data_folder()
-    for part, rows in enumerate((_kills(), _timings(10_000), _timings(100_000))):
+    for part, rows in enumerate((_kills(), _flips(), _timings(10_000), _timings(100_000))):
         os.environ["OVARIAN_HOME"] = str(home / str(part))
         yield from rows
     os.environ["OVARIAN_HOME"] = str(home)
@@ -41,6 +44,15 @@ def _kills():
     # The target is none, and a ratio needs a reference above 0.
     faulty = survival.lost + survival.torn
     yield Row("Of those, lost or torn", faulty, 1, "fewer than one", at_most=0, unit="saves")
+
+
+def _flips():
+    for closed, state in enumerate(("killed", "closed")):
+        with mock.patch.multiple(keys, PASSES=1, MEMORY=8192), TemporaryDirectory() as folder:
+            ways = flip_every_page(Path(folder), saves=40, closed=closed)
+        for way in ("unharmed", "recovered", "restored"):
+            yield Row(f"A bit flipped in each page, {state} record: {way}", ways[way], unit="pages")
+        yield Row("Pages that lost a save", ways["lost"], 1, "fewer than one", 0, unit="pages")
 
 
 def _findings(exams):

@@ -1,6 +1,8 @@
 import csv
 import io
+import os
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -69,3 +71,10 @@ def test_refusals_exit_2_with_their_cause_and_write_nothing(ovarian, tmp_path):
     (bad := tmp_path / "bad.csv").write_text("age,lesion_mm,outcome\n400,30,benign\n", "utf-8")
     assert "Row 2: age" in refusal("import", bad)
     assert "not a backup" in refusal("restore", bad)
+
+
+def test_brackets_in_a_name_are_no_pattern_on_windows(ovarian, tmp_path, monkeypatch):
+    (other := tmp_path / "out1.csv").write_text("kept", "utf-8")
+    monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    assert ovarian("simulate", "--cases", 5, "--output", tmp_path / "out[1].csv")[0] == 0
+    assert (other.read_text("utf-8"), len(rows(tmp_path / "out[1].csv"))) == ("kept", 5)

@@ -1,5 +1,6 @@
 import json
 
+import nacl.exceptions
 import pytest
 
 from ovarian_desktop.record import (
@@ -44,7 +45,7 @@ def test_a_refused_first_account_leaves_nothing(cheap_passwords, home, credentia
     with pytest.raises(Refusal, match="needs"):
         Clinic.create(*credentials)
     assert not record_exists()
-    assert not list(home.iterdir())
+    assert [path for path in home.iterdir() if path.suffix != ".lock"] == []
 
 
 def test_a_second_record_is_refused(clinic):
@@ -196,3 +197,23 @@ def test_failed_sign_ins_are_audited_without_what_was_typed(clinic):
         ("(unknown name)", "sign-in failed"),
         ("admin", "sign-in failed"),
     ]
+
+
+def test_too_little_memory_is_not_called_a_wrong_password(clinic, monkeypatch):
+    def no_memory(*_):
+        raise nacl.exceptions.RuntimeError
+
+    with monkeypatch.context() as short:
+        short.setattr(keys.argon2id, "kdf", no_memory)
+        with pytest.raises(Refusal, match="too little free"):
+            Clinic.sign_in(*ADMIN)
+    with Clinic.sign_in(*ADMIN) as again:
+        assert again.audit.trail("sign-in failed") == []
+
+
+def test_a_key_file_that_claims_a_newer_format_beside_a_sound_spare_is_mended(clinic, home):
+    path = home / "record" / "keys.json"
+    sound = path.read_bytes()
+    path.write_bytes(sound.replace(b'"format": 1', b'"format": 3'))
+    Clinic.sign_in(*ADMIN).close()
+    assert path.read_bytes() == sound

@@ -1,4 +1,3 @@
-import os
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,6 +7,7 @@ import pytest
 from ovarian_desktop.progress import Cancelled
 from ovarian_desktop.record import backups, schema
 from ovarian_desktop.record.access import NotRecognised
+from ovarian_desktop.record.archive import Archive
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.faults import NewerFormat
 from ovarian_desktop.record.folders import (
@@ -16,10 +16,9 @@ from ovarian_desktop.record.folders import (
     record_folder,
     replaced_records,
 )
+from ovarian_desktop.record.journal import Position
 from ovarian_desktop.record.settings import Settings, load_settings, save_settings
-from ovarian_desktop.record.values import Backup
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import atomic_write
 from tests.record.examples import ADMIN, SONOGRAPHER, files, save, sonographer
 
 
@@ -50,7 +49,7 @@ def test_a_password_restores_on_a_new_machine(backup, new_machine, credentials):
     with pytest.raises(NotRecognised):
         Clinic.restore(backup, credentials[0], "wrong password")
     assert not record_exists()
-    assert Clinic.restore(backup, *credentials) is False
+    assert Clinic.restore(backup, *credentials).by_code is False
     assert patients(credentials) == ["EX-1"]
     assert load_settings().clinic_name == "Example clinic"
 
@@ -58,10 +57,10 @@ def test_a_password_restores_on_a_new_machine(backup, new_machine, credentials):
 def test_the_recovery_code_restores_on_a_new_machine(clinic, tmp_path, new_machine):
     code = clinic.users.replace_recovery_code()
     save(clinic)
-    clinic.backups.back_up_if_due()
+    clinic.backups.back_up_if_due(leaving=True)
     (latest,) = clinic.backups.automatic()
     new_machine()
-    assert Clinic.restore(latest.path, "successor", code) is True
+    assert Clinic.restore(latest.path, "successor", code).by_code
     Clinic.recover(code, "successor", "new password").close()
     assert patients(("successor", "new password")) == ["EX-1"]
 
@@ -82,7 +81,7 @@ def test_only_an_administrator_alone_replaces_a_sound_record_and_it_is_kept(clin
 
 def test_the_record_is_put_back_if_the_backup_cannot_take_its_place(clinic, backup, monkeypatch):
     def held_open(source, target):
-        if source.name.startswith("staging"):
+        if source.parent.name.startswith("staging"):
             raise PermissionError(13, "Access is denied")
         source.replace(target)
 
@@ -100,11 +99,11 @@ def test_another_clinics_backup_does_not_replace_this_record(backup, new_machine
     assert patients(("other", "other password")) == []
 
 
-def test_a_damaged_record_is_replaced_by_whoever_opens_a_backup(clinic, backup):
+def test_a_damaged_record_is_mended_by_whoever_opens_a_backup(clinic, backup):
     clinic.close()
     clinic._account.database.path.write_bytes(b"damaged" * 1000)
     Clinic.restore(backup, *SONOGRAPHER)
-    assert patients() == ["EX-1"]
+    assert patients() == ["EX-1", "EX-2"]
 
 
 def test_damage_anywhere_in_a_backup_is_refused_or_harmless(backup, new_machine, tmp_path):
@@ -133,7 +132,7 @@ def test_a_cancelled_backup_leaves_the_earlier_file(clinic, backup, home):
     with pytest.raises(Cancelled):
         clinic.backups.back_up(backup, cancel)
     assert backup.read_bytes() == before
-    assert not [*home.glob("staging*"), *backup.parent.glob("*.partial")]
+    assert not [*home.glob("staging-*"), *backup.parent.glob("*.partial")]
 
 
 def test_a_backup_cannot_overwrite_the_record(clinic):
@@ -150,26 +149,22 @@ def test_automatic_backups_wait_for_a_change_and_a_while_and_rotate(clinic, monk
     clinic.backups.back_up_if_due()
     assert clinic.backups.automatic() == first
     monkeypatch.setattr(backups, "INTERVAL", timedelta(0))
-    monkeypatch.setattr(backups, "kept", lambda latest_first: {latest_first[0]})
+    monkeypatch.setattr(backups, "_ROTATION", ())
     clinic.backups.back_up_if_due()
     (second,) = clinic.backups.automatic()
     assert second > first[0]
-    Clinic.sign_in(*ADMIN).close()
     clinic.backups.back_up_if_due()
     assert clinic.backups.automatic() == [second]
     assert foreign.exists()
 
 
 def test_what_a_killed_backup_left_is_cleared_by_a_later_one(clinic, home):
-    default_backup_folder().mkdir()
-    with atomic_write(default_backup_folder() / "killed") as file:
-        half_written = Path(file.name)
+    half_written = default_backup_folder() / "0123456789ab.partial"
     (staging := home / "staging-0").mkdir()
     not_ours = half_written.with_name("download.partial")
-    for path in (half_written, staging, not_ours):
+    for path in (half_written, staging / "clinic.db", not_ours):
         path.touch()
-        os.utime(path, (0, 0))
-    clinic.backups.back_up_if_due()
+    clinic.backups.back_up_if_due(leaving=True)
     assert [path.exists() for path in (half_written, staging, not_ours)] == [False, False, True]
 
 
@@ -186,7 +181,7 @@ def test_a_backups_key_file_opens_a_record_that_has_lost_both_of_its_own(backup)
 def test_a_year_of_hourly_backups_thins_to_hours_days_and_months():
     start, held = datetime(2026, 1, 1, tzinfo=UTC), []
     for hour in range(365 * 24):
-        new = Backup(start + timedelta(hours=hour), Path())
+        new = Archive(Position("", "", hour), start + timedelta(hours=hour), "auto", Path())
         held = sorted(backups.kept([new, *held]), reverse=True)
     assert [f"{each.made_at:%m-%d %H}" for each in held] == [
         *(f"12-31 {hour}" for hour in (23, 22, 21)),
@@ -200,9 +195,11 @@ def test_with_the_backup_drive_away_the_backup_stays_on_this_disk(clinic, tmp_pa
     clinic.backups.move_to(tmp_path / "drive" / "backups")
     assert clinic.backups.automatic()[0].path.parent == tmp_path / "drive" / "backups"
     (tmp_path / "drive").rename(tmp_path / "unplugged")
+    before = set(default_backup_folder().glob("*.ovbackup"))
+    save(clinic)
     with pytest.raises(Refusal, match="drive"):
-        clinic.backups.back_up_if_due()
-    assert len(list(default_backup_folder().iterdir())) == 1
+        clinic.backups.back_up_if_due(leaving=True)
+    assert len(set(default_backup_folder().glob("*.ovbackup")) - before) == 1
 
 
 NEXT_STEP = "ALTER TABLE exams ADD COLUMN ward TEXT;\nUPDATE exams SET ward = 'A'"
@@ -215,7 +212,7 @@ def test_an_upgrade_follows_a_backup_in_the_old_format(clinic, monkeypatch, new_
         later_program.setattr(schema, "STEPS", (*schema.STEPS, NEXT_STEP))
         with Clinic.sign_in(*ADMIN) as upgraded, upgraded._account.reading() as db:
             assert db.execute("SELECT ward FROM exams").fetchall() == [("A",)]
-    (before,) = default_backup_folder().iterdir()
+    (before,) = default_backup_folder().glob("*-format*")
     new_machine()
     Clinic.restore(before, *ADMIN)
     assert patients() == ["EX-1"]

@@ -4,12 +4,14 @@ import zipfile
 
 import pytest
 
-from ovarian_desktop.record import cases
+from ovarian_desktop.record import cases, database
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import default_backup_folder
+from ovarian_desktop.record.journal import position_of, saves_in
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from tests.made_up import answers
-from tests.record.examples import as_typed, exam, files, issued, save
+from tests.record.examples import ADMIN, as_typed, exam, files, issued, save
 from tests.reports.test_case_files import bring
 
 HER = {"patient_id": "EX-QUOKKA", "patient_name": "Wombat Example"}
@@ -53,13 +55,17 @@ def decrypted(content, key):
 
 def readable_with_the_key(clinic):
     """Which of her words the holder of the key could find in the record and the backups."""
-    with clinic._account.database.connection() as db:
-        db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-    contents = [clinic._account.database.path.read_bytes()]
-    for path in default_backup_folder().iterdir():
+    database = clinic._account.database
+    log = database.path.with_name("clinic.db-wal").read_bytes()
+    contents = [database.path.read_bytes()]
+    contents += (log[at : at + 4096] for at in range(32 + 24, len(log), 24 + 4096))
+    for path in default_backup_folder().glob("*.ovbackup"):
         with zipfile.ZipFile(path) as archive:
             contents.append(archive.read("clinic.db"))
     clear = decrypted(b"".join(contents), clinic._account.database.key)
+    with database.reading() as db:
+        for each in saves_in(default_backup_folder(), position_of(db).record):
+            clear += repr(database.journal.read(each)).lower().encode()
     return {word for word in WORDS if word in clear}
 
 
@@ -67,8 +73,6 @@ def test_an_erased_patient_is_gone_from_free_pages_the_log_and_the_backups(clini
     case = fill(clinic)
     assert readable_with_the_key(clinic) == set(WORDS)
     assert clinic.erasure.erase(case, with_models=False).cases == [case, case + 1]
-    assert clinic._account.database.path.with_name("clinic.db-wal").stat().st_size == 0
-    clinic.backups.back_up_if_due()
     assert readable_with_the_key(clinic) == set()
     assert len(clinic.backups.automatic()) == 1
     assert len(clinic.search.find()) == 30
@@ -109,3 +113,43 @@ def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
     corrected, first = clinic.cases.versions(misfiled.case)
     assert as_typed(corrected.exam) == exam("EX-2")
     assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}
+
+
+def test_an_erasure_that_a_reader_holds_up_says_so_and_is_finished_later(clinic, monkeypatch):
+    case = fill(clinic)
+    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.01)
+    with Clinic.sign_in(*ADMIN) as other:
+        with clinic._account.reading():
+            assert (
+                "still in the record's log"
+                in other.erasure.erase(case, with_models=False).unfinished
+            )
+        assert readable_with_the_key(clinic)
+        other.backups.back_up_if_due()
+    assert readable_with_the_key(clinic) == set()
+
+
+def test_an_erasure_reaches_the_backup_drive_once_it_is_back(clinic, tmp_path, home):
+    drive = tmp_path / "drive"
+    drive.mkdir()
+    clinic.backups.move_to(drive / "backups")
+    case = fill(clinic)
+    hers = files(drive).keys()
+    (home / "staging-left-by-a-kill").mkdir()
+    drive.rename(tmp_path / "unplugged")
+    assert "drive" in clinic.erasure.erase(case, with_models=False).unfinished
+    assert readable_with_the_key(clinic) == set()
+    assert not list(home.glob("staging-*"))
+    (tmp_path / "unplugged").rename(drive)
+    clinic.backups.back_up_if_due()
+    assert len(hers) > 30
+    assert hers.isdisjoint(files(drive))
+
+
+def test_the_list_of_copies_does_not_go_by_the_clock(clinic, tmp_path, monkeypatch):
+    clinic.backups.back_up(tmp_path / "before her.ovbackup")
+    with monkeypatch.context() as wrong:
+        wrong.setattr("ovarian_desktop.record.cases.now", lambda: "2099-01-01T00:00:00+00:00")
+        case = save(clinic, **HER).case
+    clinic.backups.back_up(tmp_path / "with her.ovbackup")
+    assert ["with her" in copy for copy in clinic.erasure.traces(case).copies] == [True]

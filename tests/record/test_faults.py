@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ovarian_desktop.record import backups, database
+from ovarian_desktop.record import database
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.refusal import Refusal
@@ -101,23 +101,6 @@ def test_a_cut_or_missing_database_is_called_damaged_and_left_alone(clinic, home
     with pytest.raises(Damaged, match="Restore"):
         Clinic.sign_in(*ADMIN)
     assert files(home) == before
-
-
-def test_a_damaged_page_is_never_read_as_data_nor_rotated_into_the_backups(clinic, monkeypatch):
-    clinic.backups.back_up_if_due()
-    sound = clinic.backups.automatic()
-    saved = save(clinic, examiner="x" * 50_000)
-    clinic.close()
-    content = bytearray(clinic._account.database.path.read_bytes())
-    content[-6000] ^= 1
-    clinic._account.database.path.write_bytes(content)
-    monkeypatch.setattr(backups, "INTERVAL", backups.timedelta(0))
-    with Clinic.sign_in(*ADMIN) as again:
-        with pytest.raises(Damaged):
-            again.cases.versions(saved.case)
-        with pytest.raises(Damaged):
-            again.backups.back_up_if_due()
-        assert again.backups.automatic() == sound
 
 
 def test_rubbish_in_the_lock_file_locks_nobody_out(clinic, home):

@@ -36,6 +36,7 @@ class Login(QObject):
         self.window, self._session = window, session
         self.clinic: Clinic | None = None
         self.backup = AutomaticBackup(window)
+        self.cases_changed.connect(self.backup.start)
         session.settings_changed.connect(self._use_models)
 
     def with_user(self, then: Callable[[Clinic], object], *, administrator: bool = False) -> None:

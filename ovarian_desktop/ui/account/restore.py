@@ -1,6 +1,7 @@
 """Putting a backup in the place of the record."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import default_backup_folder, record_exists
-from ovarian_desktop.record.values import BACKUP_SUFFIX
-from ovarian_desktop.ui.account.passwords import SignedIn, recover
+from ovarian_desktop.record.values import BACKUP_SUFFIX, Restored
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.restoring import restored_in_words
+from ovarian_desktop.ui.account.passwords import SignedIn, recover, sign_in
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import line, secret
 from ovarian_desktop.ui.widgets.messages import tell
@@ -27,28 +30,36 @@ def restore_backup(
     if not chosen:
         return
 
-    def work(answers: list[Any], progress: Progress) -> Clinic | list[str]:
+    def work(answers: list[Any], progress: Progress) -> tuple[Restored, Clinic | None, list[str]]:
         name, password = answers
         signed_in = clinic if clinic and clinic.is_open else None
-        by_code = Clinic.restore(Path(chosen), name, password, signed_in, progress)
-        return answers if by_code else Clinic.sign_in(name, password)
+        result = Clinic.restore(Path(chosen), name, password, signed_in, progress)
+        with suppress(Refusal):  # a later save may have changed the password
+            return result, None if result.by_code else Clinic.sign_in(name, password), answers
+        return result, None, answers
 
-    def restored(result: Clinic | list[str]) -> None:
+    def restored(done: tuple[Restored, Clinic | None, list[str]]) -> None:
+        result, signed_in, answers = done
+
+        def carry_on(signed_in: Clinic) -> None:
+            then(signed_in)
+            count = f"The backup is restored. Cases in it: {signed_in.cases.count():,}."
+            tell(parent, "\n\n".join((count, *restored_in_words(result))))
+
         replaced()
-        if isinstance(result, Clinic):
-            carry_on(result)
+        if signed_in:
+            carry_on(signed_in)
+        elif result.by_code:
+            recover(parent, carry_on, *answers)
         else:
-            recover(parent, carry_on, *result)
-
-    def carry_on(signed_in: Clinic) -> None:
-        then(signed_in)
-        tell(parent, f"The backup is restored. Cases in it: {signed_in.cases.count():,}.")
+            sign_in(parent, carry_on)
 
     intro = f"Give a password, or the recovery code, as it was when {Path(chosen).name} was made."
     if record_exists():
         intro += (
-            "\n\nThe backup takes the place of this computer's record, users and settings. "
-            "Exams saved since then will be only in the present record, which is set aside."
+            "\n\nA damaged record is mended: it gets the backup, and every save since. A sound "
+            "one goes back to the backup, with its users and settings: exams saved since will be "
+            "only in the present record, which is set aside."
         )
     questions = {"User name": line(), "Password or code": secret()}
     dialog = FormDialog(parent, "Restore a backup", intro, questions, "Restore", work, restored)

@@ -99,6 +99,7 @@ def erase_patient(login: Login, here: OpenExam, clinic: Clinic, version: Version
     def erase(answers: list[Any], progress: Progress) -> Traces:
         if key_of_id(answers[0]) != key_of_id(proof):
             raise Refusal(f"That is not {proof}. Nothing was erased.")
+        progress(0.5, "Erasing, and replacing the backups")
         return clinic.erasure.erase(case, with_models=any(answers[1:]))
 
     def erased(gone: Traces) -> None:
@@ -108,9 +109,14 @@ def erase_patient(login: Login, here: OpenExam, clinic: Clinic, version: Version
         ):
             here.drop_draft()
             here.session.load(Exam())
-        login.backup.start()
         login.models_changed()
         login.cases_changed.emit()
+        if gone.unfinished:
+            warn(
+                login.window,
+                f"Her exams are out of the record, but the erasure is not finished. "
+                f"{gone.unfinished} It is tried again every minute while somebody is signed in.",
+            )
 
     FormDialog(
         login.window,

@@ -5,11 +5,27 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QStyle, QWidget
 
 
 def line(text: str = "", hint: str = "") -> QLineEdit:
     return QLineEdit(text, placeholderText=hint, maxLength=500)
+
+
+def folder_line(folder: Path) -> QLineEdit:
+    """A folder to type, or to pick with the button at its end or with Alt+Down."""
+    edit = line(str(folder))
+
+    def browse() -> None:
+        if chosen := QFileDialog.getExistingDirectory(edit, "Choose a folder", edit.text()):
+            edit.setText(str(Path(chosen)))
+
+    icon = edit.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
+    action = edit.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
+    action.setText("Browse")
+    action.setShortcut("Alt+Down")
+    action.triggered.connect(browse)
+    return edit
 
 
 def secret(hint: str = "") -> QLineEdit:
