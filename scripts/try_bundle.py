@@ -22,7 +22,7 @@ from build_bundle import BUNDLE
 from environment import ROOT, program
 
 # One exam, as keystrokes and as a row.
-KEYS = "EX-4711\n\n61\nynn120\nl485\n32\n32y2n\n3y\nmnnn"
+KEYS = "EX-4711\n\n\n61\nynnnnl485\n32\n3\n2y2n\n3ymnn120\n"
 ROW = {
     "age": 61, "ca125": 120, "lesion_type": "multilocular-solid", "lesion_mm": 85, "solid_mm": 32,
     "locules": 3, "papillations": 2, "shadows": "no", "ascites": "no", "oncology_centre": "yes",

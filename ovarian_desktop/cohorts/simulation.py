@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 from ovarian_desktop.cohorts.copula import Scores
 from ovarian_desktop.cohorts.draw import Columns, draw_findings
 from ovarian_desktop.cohorts.parameters import read_correlations, read_groups
-from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import Value
 from ovarian_desktop.refusal import Refusal
 
-_NOT_SIMULATED = ("patient_name", "examiner", "impression", "typical_lesion")
-COLUMNS = tuple(name for name in FIELDS if name not in _NOT_SIMULATED)
+COLUMNS = (
+    "patient_id", "exam_date", "age", "postmenopausal", "pregnant", "history_ovarian_cancer",
+    "ca125", "side", "finding", "lesion_type", "lesion_mm", "solid_mm", "locules", "papillations",
+    "wall", "thick_septa", "content", "shadows", "colour_score", "papillary_flow", "pi", "ri",
+    "psv", "tamx", "bilateral", "ascites", "metastases", "oncology_centre", "outcome", "simulated",
+)  # fmt: skip
 
 MAX_CASES = 200_000
 _FIRST_EXAM, _AFTER_LAST_EXAM = np.datetime64("2020-01-02"), np.datetime64("2025-01-01")

@@ -34,14 +34,24 @@ class Place(Enum):
 
     IDENTITY = auto()
     HISTORY = auto()
-    OVARY = auto()
+    OVARIES = auto()
+    SIDE = auto()
     TYPE = auto()
     STRUCTURE = auto()
     CONTENT = auto()
     TYPICAL = auto()
     FLOW = auto()
-    INDICES = auto()
+    OPINION = auto()
     PELVIS = auto()
+    MARKERS = auto()
+    # The rest are optional, and off the quick path.
+    INDICES = auto()
+    EARLIER = auto()
+    REFERRAL = auto()
+    TECHNIQUE = auto()
+    UTERUS = auto()
+    SUMMARY = auto()
+    OWN_PLAN = auto()
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,8 @@ class Choice:
 
     value: str
     label: str
-    key: str
+    key: str = ""
+    """Without one it has no button, though a file or a list may give it."""
     definition: str = ""
     synonyms: tuple[str, ...] = ()
     counts_as: int | None = None
@@ -69,10 +80,15 @@ class Field:
     unit: str = ""
     low: float = float("-inf")
     high: float = float("inf")
+    """For a text of several lines: the most characters."""
     above_low: bool = False
     """`low` itself is not allowed."""
     censored: bool = False
     """Values such as <5 and >5000 are allowed."""
+    several_digits: bool = False
+    """For a count that often passes 9: on the form its digits are followed by Enter."""
+    diameters: bool = False
+    """Up to three are allowed, as 42 x 35 x 30. The largest counts."""
     optional: bool = False
     """An exam can be complete without it."""
     identifies: bool = False

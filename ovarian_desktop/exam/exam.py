@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 
-from ovarian_desktop.exam.declaration import Field, Kind
-from ovarian_desktop.exam.fields import FIELDS, PER_LESION
-from ovarian_desktop.exam.findings import Findings, Row, examine_lesions
+from ovarian_desktop.exam.assembly import Row, examine_lesions
+from ovarian_desktop.exam.declaration import Field
+from ovarian_desktop.exam.fields import FIELDS, PER_LESION, PERSONAL
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import Unreadable, as_text, parse
+from ovarian_desktop.exam.sizes import SIZES, as_typed, size_text
 
 Texts = Mapping[str, str]
 
@@ -36,33 +38,38 @@ class Exam:
 
     @classmethod
     def of(cls, lesions: Sequence[Mapping[str, Any]]) -> Self:
-        """The exam that has these parsed values, one mapping per lesion."""
+        """The exam that has these parsed values, one mapping per lesion.
 
-        def texts(values: Mapping[str, Any], of_lesion: bool) -> Texts:
-            return {
-                name: as_text(value)
-                for name, value in values.items()
-                if _belongs_to_lesion(name) == of_lesion
-            }
+        The first gives what is asked once. A clinic's own column is a lesion's if it varies.
+        """
+        rows = [{name: _text(name, value) for name, value in each.items()} for each in lesions]
+        patient = rows[0]
+        varying = {name for row in rows for name, _ in row.items() ^ patient.items()}
+        apart = {*PER_LESION, "outcome"} | (varying - FIELDS.keys())
+        return cls(
+            {name: text for name, text in patient.items() if name not in apart},
+            tuple({name: text for name, text in row.items() if name in apart} for row in rows),
+        )
 
-        return cls(texts(lesions[0], False), tuple(texts(values, True) for values in lesions))
 
-
-def _belongs_to_lesion(name: str) -> bool:
-    return name == "outcome" or name in PER_LESION
+def _text(name: str, value: Any) -> str:
+    return size_text(value) if name in SIZES and not isinstance(value, str) else as_text(value)
 
 
 def parse_texts(texts: Texts, fields: Mapping[str, Field] = FIELDS) -> Row:
     """The values of the texts that can be read, and the problems of those that cannot."""
-    values, problems = {}, {}
+    values: dict[str, Any] = {}
+    problems = {}
     for name, text in texts.items():
         if name not in fields:
             continue
-        # Names and IDs must not linger in a cache.
-        read = parse if fields[name].kind is Kind.TEXT else _parse_again
+        # What may name her must not linger in a cache.
+        read = parse if name in PERSONAL else _parse_again
         try:
             if (value := read(fields[name], text)) is not None:
                 values[name] = value
         except Unreadable as error:
             problems[name] = str(error)
+    for name in values.keys() & SIZES:
+        values[name] = as_typed(values[name], texts[name])
     return values, problems

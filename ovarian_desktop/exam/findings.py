@@ -1,14 +1,15 @@
 """One lesion's answers once the rules between the fields have been applied."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import starmap
 from typing import Any
 
 from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.symbols import fields_from_symbols
+
+EXAM = "exam"
+"""The name under which findings hold a problem of their whole exam, which then gets no advice."""
 
 _ORDER = {name: position for position, name in enumerate(FIELDS)}
 
@@ -82,43 +83,7 @@ def examine(values: Mapping[str, Any], problems: Mapping[str, str] | None = None
     return Findings(answers, faults)
 
 
-Row = tuple[Mapping[str, Any], Mapping[str, str]]
-"""One lesion's parsed values, and the problems of the fields that could not be parsed."""
-
-
-def examine_lesions(rows: Sequence[Row]) -> list[Findings]:
-    """Examine the lesions of one exam."""
-    return list(starmap(examine, _with_bilateral(rows)))
-
-
-def _with_bilateral(rows: Sequence[Row]) -> Sequence[Row]:
-    """Lesions on both sides make an exam bilateral."""
-    if not rules.on_both_sides(values for values, _ in rows):
-        return rows
-    denied = {"bilateral": "there is a lesion on each side, but Bilateral is no"}
-    return [
-        (values, {**problems, **denied})
-        if values.get("bilateral") is False
-        else ({**values, "bilateral": True}, problems)
-        for values, problems in rows
-    ]
-
-
-def exams_in(lesions: Iterable[Mapping[str, Any]]) -> list[list[int]]:
-    """The positions of each exam's rows in a table. They share patient ID and date."""
-    exams = defaultdict[object, list[int]](list)
-    for position, values in enumerate(lesions):
-        patient = values.get("patient_id")
-        exams[position if patient is None else (patient, values.get("exam_date"))].append(position)
-    return list(exams.values())
-
-
-def examine_rows(rows: Iterable[Row]) -> list[Findings]:
-    """Examine a table, exam by exam, and keep its order."""
-    table = list(rows)
-    for positions in exams_in(values for values, _ in table):
-        if len(positions) > 1:
-            lesions = _with_bilateral([table[position] for position in positions])
-            for position, row in zip(positions, lesions, strict=True):
-                table[position] = row
-    return list(starmap(examine, table))
+def undescribed_sides(lesions: Iterable[Findings]) -> list[str]:
+    """The sides of which an exam says nothing."""
+    described = {lesion.values.get("side") for lesion in lesions}
+    return [side for side in ("right", "left") if side not in described]

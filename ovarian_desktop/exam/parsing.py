@@ -21,6 +21,7 @@ UNITS: dict[str, dict[str, float]] = {
     "cm/s": {"cm/s": 1, "m/s": 100, "mm/s": 0.1},
     "U/mL": {"U/mL": 1},
     "years": {"years": 1},
+    "months": {"months": 1},
 }
 """For each field's unit, the units that it can be converted from, with the factor."""
 
@@ -32,11 +33,13 @@ _UNIT_SPELLINGS = {
     "mm/s": "mm[/_]s(ec)?",
     "U/mL": "(i?u|i?e|ui|units)[/_]?ml|ki?[ue][/_]?l",
     "years": "y|yrs?|years?",
+    "months": "months?",
 }
 _MARKS: tuple[DecimalMark, ...] = (".", ",")
 _SIMPLE = re.compile(r"[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,}))?")
 _NUMBER = re.compile(r"([<>≤≥]=?|)\s*([-+]?[0-9.,]+(?:e[-+]?[0-9]+)?)\s*(.*)", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}([ '’][0-9]{3})+(?![0-9])")
+_TIMES = re.compile(r"\s*[x×*]\s*", re.IGNORECASE)
 _DASHES = str.maketrans("−–—", "---")
 
 _MONTHS = (
@@ -67,6 +70,25 @@ class AsTyped(float):
         self = super().__new__(cls, number)
         self.text = text
         return self
+
+
+class Diameters(AsTyped):
+    """Two or three diameters of one thing. They count as the largest."""
+
+    each: tuple[float, ...]
+
+    def __new__(cls, *each: float) -> Self:
+        self = super().__new__(cls, max(each), " x ".join(map(as_text, each)))
+        self.each = each
+        return self
+
+
+class Bare(float):
+    """A small size that was typed without its unit."""
+
+
+class BareDiameters(Diameters, Bare):
+    pass
 
 
 def plain(text: str) -> str:
@@ -118,12 +140,20 @@ def parse(
     if not text:
         return None
     match field.kind:
+        case Kind.NUMBER if field.diameters and _TIMES.search(text):
+            return _parse_diameters(field, text, decimal, unit)
         case Kind.NUMBER:
             return parse_number(field, text, decimal, unit)
+        case Kind.TEXT if len(text) > field.high:
+            raise Unreadable(f"it is longer than {field.high:,} characters")
         case Kind.TEXT:
             return unicodedata.normalize("NFC", text)
         case Kind.DATE:
-            return parse_date(text, day_first)
+            date = parse_date(text, day_first)
+            # Nobody was born in the future: there, 61 stands for 1961.
+            unborn = field.identifies and date > datetime.date.today()
+            short_year = str(date.year) not in text
+            return date.replace(year=date.year - 100) if unborn and short_year else date
         case Kind.COUNT:
             return _parse_count(field, text, decimal)
         case Kind.YES_NO:
@@ -163,6 +193,21 @@ def parse_number(
         low, high = map(as_text, numbers)
         raise Ambiguous(f"{text} could be {low} or {high}: write one of those")
     return possible[0]
+
+
+def _parse_diameters(
+    field: Field, text: str, decimal: DecimalMark | None, unit: str | None
+) -> Diameters:
+    parts = _TIMES.split(_normal(text))
+    if len(parts) > 3 or not all(parts):
+        raise Unreadable(f"“{text}” is not a size: write up to three diameters, as 42 x 35 x 30")
+    last = _NUMBER.fullmatch(parts[-1])
+    unit = (unit_named(last[3]) if last else None) or unit
+    try:
+        each = [parse_number(field, part, decimal, unit) for part in parts]
+    except Unreadable as error:
+        raise Unreadable(f"in “{text}”, {error}") from None
+    return Diameters(*each)
 
 
 def number_readings(field: Field, text: str, unit: str | None = None) -> dict[DecimalMark, float]:

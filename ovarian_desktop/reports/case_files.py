@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ovarian_desktop.assessment.assess import assess_exams
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.exam.assembly import exams_in
 from ovarian_desktop.exam.duplicates import distinct_rows
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.fields import FIELDS, ONCE_PER_EXAM, PER_LESION, PERSONAL
-from ovarian_desktop.exam.findings import Findings, exams_in
+from ovarian_desktop.exam.fields import FIELDS, PERSONAL
+from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.exam.parsing import AsTyped, as_text
+from ovarian_desktop.exam.parsing import AsTyped
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.exchange.tables.importing import ROW
 from ovarian_desktop.exchange.tables.measures import NINES
@@ -41,7 +42,7 @@ NAMES = (*(name for name in PERSONAL if name != "patient_id"), "diagnosis", "sav
 _OF_THE_CASE = ("diagnosis", "case_number", "case_version", "saved_at", "saved_by", "models")
 _NOT_KEPT = {"outcome", *CODED_SYMBOLS} | {*COLUMNS, *_OF_THE_CASE} - FIELDS.keys()
 """The outcome becomes histology, a symbol the answer it implies; results are worked out anew."""
-_MUST_BE_SOUND = {ROW, *FIELDS}
+_MUST_BE_SOUND = {ROW, EXAM, *FIELDS}
 _FINDINGS = FIELDS.keys() - {"patient_id", "exam_date", "outcome", *NAMES}
 _WITH_ITS_EXAM = "another row of the same exam has a problem"
 _DIFFERENT = "the record has this exam with other findings or another outcome; it was left as it is"
@@ -176,11 +177,6 @@ def _problem(lesions: list[Findings], numbers: list[int]) -> dict[int, str]:
         problems = [
             f"{name}: {why}" for name, why in lesion.problems.items() if name in _MUST_BE_SOUND
         ]
-        problems += [
-            f"{name}: differs from row {numbers[0]}, which is the same patient on the same day"
-            for name in ONCE_PER_EXAM
-            if name in lesion.values and _first(lesions, name) != lesion.values[name]
-        ]
         if not problems and lesion.values.keys().isdisjoint(_FINDINGS):
             problems = ["it has no finding of an exam"]
         if problems:
@@ -188,28 +184,14 @@ def _problem(lesions: list[Findings], numbers: list[int]) -> dict[int, str]:
     return found
 
 
-def _first(lesions: list[Findings], name: str) -> object:
-    return next(each.values[name] for each in lesions if name in each.values)
-
-
 def _incoming(lesions: list[Findings], settings: Settings) -> Incoming:
-    """What is asked once may stand in any row. A clinic's own column is a lesion's if it varies."""
-    texts = [
-        {name: as_text(value) for name, value in lesion.values.items() if name not in _NOT_KEPT}
-        for lesion in lesions
-    ]
-    patient = {name: text for row in texts for name, text in row.items()}
-    varying = {name for row in texts for name, _ in row.items() ^ patient.items()}
-    apart = {*PER_LESION} | (varying - FIELDS.keys())
-    if settings.oncology_centre is not None:
-        patient.setdefault("oncology_centre", as_text(settings.oncology_centre))
-    patient.pop("simulated", None)
+    kept = [{k: v for k, v in each.values.items() if k not in _NOT_KEPT} for each in lesions]
+    kept[0].pop("simulated", None)
     if any(lesion.values.get("simulated") for lesion in lesions):
-        patient["simulated"] = as_text(True)
-    exam = Exam(
-        {name: text for name, text in patient.items() if name not in apart},
-        tuple({name: text for name, text in row.items() if name in apart} for row in texts),
-    )
+        kept[0]["simulated"] = True
+    if settings.oncology_centre is not None:
+        kept[0].setdefault("oncology_centre", settings.oncology_centre)
+    exam = Exam.of(kept)
     outcomes = {
         position: lesion.values["outcome"]
         for position, lesion in enumerate(lesions)

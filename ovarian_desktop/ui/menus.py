@@ -45,9 +45,10 @@ def exam_menu(
     add(menu, "Re&move this lesion", "Ctrl+Shift+T", on_exam(form.remove_lesion))
     lesions = menu.addMenu("&Go to")
     for position in range(MOST_LESIONS):
-        show = on_exam(partial(form.show_lesion, position))
+        show = on_exam(partial(form.choose_lesion, position))
         add(lesions, f"Lesion &{position + 1}", f"Ctrl+{position + 1}", show)
     add(lesions, "&CA 125", "F4", on_exam(partial(form.focus, "ca125")))
+    add(lesions, "&Details, or back", "Ctrl+D", on_exam(form.turn_page))
     menu.addSeparator()
     return menu
 

@@ -1,5 +1,7 @@
 """What the window is working on: one exam, with the settings and models that assess it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal, SignalInstance
@@ -7,8 +9,10 @@ from PySide6.QtCore import QObject, Signal, SignalInstance
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
 from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exam.declaration import Field
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.earlier import EarlierLesion, linked
+from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.ovaries import lesion_positions
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam.page import ExamReport
 from ovarian_desktop.reports.exam.report import exam_report
@@ -34,6 +38,8 @@ class Session(QObject):
         self.is_example = False
         self.lesion = 0
         """The position of the lesion that is on show."""
+        self.history: dict[str, list[EarlierLesion]] = {}
+        """Her earlier scans of each lesion, by its identity, oldest first."""
 
     @cached_property
     def assessment(self) -> Assessment:
@@ -52,18 +58,42 @@ class Session(QObject):
         clinic, example = self.settings.clinic_name, self.is_example
         return exam_report(self.assessment, clinic, example=example, demonstration=demonstration)
 
-    def edit(self, exam: Exam) -> None:
+    def edit(self, exam: Exam, lesion: int | None = None) -> None:
         self.exam = exam
-        self.lesion = min(self.lesion, len(exam.lesions) - 1)
+        self.lesion = self._nearest_lesion(self.lesion if lesion is None else lesion)
         self._announce(self.edited)
 
     def load(self, exam: Exam, example: bool = False) -> None:
         self.exam, self.is_example, self.lesion = exam, example, 0
+        self.history = {}
         self._announce(self.replaced)
         self.choose_lesion(self.assessment.leading)
 
+    def fill_in(self, texts: Texts) -> None:
+        """Set answers that are asked once. An empty text clears one."""
+        patient = {name: text for name, text in {**self.exam.patient, **texts}.items() if text}
+        if patient != self.exam.patient:
+            self.edit(replace(self.exam, patient=patient))
+
+    def show_earlier(self, scans: Sequence[EarlierLesion]) -> None:
+        """Offer her earlier lesions. Ties to those of the patient on offer until now are undone."""
+        history: dict[str, list[EarlierLesion]] = {}
+        for scan in sorted(scans, key=lambda each: each.date):
+            history.setdefault(scan.lesion_id, []).append(scan)
+        if history == self.history:
+            return
+        gone, self.history = self.history.keys() - history.keys(), history
+        lesions = tuple(
+            linked(each, None) if each.get(LESION_ID) in gone else each
+            for each in self.exam.lesions
+        )
+        if lesions == self.exam.lesions:
+            self._announce()
+        else:
+            self.edit(replace(self.exam, lesions=lesions))
+
     def choose_lesion(self, position: int) -> None:
-        self.lesion = position
+        self.lesion = self._nearest_lesion(position)
         self.lesion_changed.emit()
 
     def use_models(self, models: Models) -> None:
@@ -73,6 +103,11 @@ class Session(QObject):
     def use_settings(self, settings: Settings) -> None:
         self.settings = settings
         self._announce(self.settings_changed, self.configured)
+
+    def _nearest_lesion(self, position: int) -> int:
+        """An ovary without a lesion is on show only if the exam has no lesion."""
+        positions = lesion_positions(self.exam) or range(len(self.exam.lesions))
+        return min(positions, key=lambda each: abs(each - position))
 
     def _announce(self, *signals: SignalInstance) -> None:
         for derived in ("assessment", "findings", "own_fields"):

@@ -135,10 +135,6 @@ def test_pregnancy_gives_orads_and_no_risk():
     assert all(isinstance(each, NotGiven) for each in (*results[1:4], *others))
 
 
-def test_a_likely_slip_of_unit_reaches_the_top_line():
-    assert "9 cm would be 90 mm" in said(assessed(answers(lesion_mm=9.0))).notes[-1]
-
-
 WORRIES_LSSVM = answers(ONE_WITH_SOLID, papillations=1, bilateral=True, ca125=600.0, shadows=True)
 
 

@@ -44,7 +44,7 @@ def test_usual_spellings(name, text, value):
     ("name", "text"),
     [
         *(("ca125", text) for text in ("0", "-5", "nan", "inf", "1e999", "12 5", "1,2,3", "12²")),
-        *(("lesion_mm", text) for text in ("80x40", "80 mL", ">80", "80-90", "1_0", "80%")),
+        *(("lesion_mm", text) for text in ("80x40x30x20", "80 mL", ">80", "80-90", "1_0", "80%")),
         *(("ascites", text) for text in ("-1", "0.1", "1,000", "2", "no?", "yes/no")),
         ("papillations", "1.5"),
         ("colour_score", "5"),

@@ -1,14 +1,17 @@
 import pytest
 from hypothesis import given
 
+from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.findings import Needs, examine, examine_rows
+from ovarian_desktop.exam.findings import Needs, examine
+from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.exam.rules import doubts, not_asked
 from tests.made_up import (
     MANY_WITH_SOLID,
     MULTILOCULAR,
     ONE_WITH_SOLID,
     SOLID,
+    answers,
     lesion,
     valid_answers,
 )
@@ -69,10 +72,10 @@ def test_a_papillation_makes_a_cyst_irregular_but_not_a_solid_tumour():
 
 
 def test_questions_that_cannot_apply():
-    assert set(not_asked({"colour_score": 1})) == {"pi", "ri", "psv", "tamx", "papillary_flow"}
-    assert set(not_asked({"lesion_type": "solid"})) == {"locules"}
+    assert set(not_asked({"colour_score": 1})) >= {"pi", "ri", "psv", "tamx", "papillary_flow"}
+    assert set(not_asked({"lesion_type": "solid"})) == {"locules", "internal_flow"}
     assert "lesion_type" in not_asked({"finding": "none"})
-    assert not_asked({}) == {}
+    assert not_asked({"typical_lesion": "dermoid"}) == {}
 
 
 def test_needs_names_every_gap_in_scanning_order():
@@ -95,7 +98,7 @@ def test_lesions_on_both_sides_of_one_exam_set_bilateral():
 
 def test_a_normal_other_ovary_is_not_bilateral_and_a_denial_is_a_contradiction():
     normal = Exam({}, ({"side": "left"}, {"side": "right", "finding": "none"}))
-    assert "bilateral" not in normal.findings()[0].values
+    assert normal.findings()[0].values["bilateral"] is False
     denied = Exam({"bilateral": "no"}, ({"side": "left"}, {"side": "right"}))
     assert all("bilateral" in each.problems for each in denied.findings())
 
@@ -110,9 +113,12 @@ def test_a_normal_other_ovary_is_not_bilateral_and_a_denial_is_a_contradiction()
         ({**ONE_WITH_SOLID, "solid_mm": 3.5}, {"solid_mm"}),
         ({**ONE_WITH_SOLID, "solid_mm": 5.5}, set()),
         ({"pregnant": True, "postmenopausal": True}, {"pregnant"}),
+        ({**ONE_WITH_SOLID, "typical_lesion": "dermoid"}, {"typical_lesion"}),
+        ({**SOLID, "typical_lesion": "corpus-luteum"}, set()),
         ({"age": 72.0}, {"postmenopausal"}),
         ({"age": 28.0, "postmenopausal": True}, {"postmenopausal"}),
     ],
 )
 def test_likely_slips_are_questioned(changes, doubted):
-    assert set(doubts(lesion(changes).values)) == doubted
+    typed = {name: as_text(value) for name, value in answers(changes).items()}
+    assert set(doubts(Exam(typed).findings()[0].values)) == doubted

@@ -4,8 +4,9 @@ from datetime import date
 import pytest
 
 from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.fields import FIELDS
-from ovarian_desktop.exam.findings import examine, examine_rows
+from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.progress import Cancelled
 from ovarian_desktop.record import cases, transfer
@@ -169,7 +170,7 @@ def test_an_exam_with_a_problem_is_left_out_whole_by_row_and_column(clinic):
     imported = bring(clinic, rows)
     assert (imported.added, list(imported.left_out)) == (1, [2, 3, 4, 5, 7])
     assert "solid_mm" in imported.left_out[3]
-    assert "age: differs from row 4" in imported.left_out[5]
+    assert "disagree on Age" in imported.left_out[5]
 
 
 def test_a_reversed_outcome_is_refused(clinic):

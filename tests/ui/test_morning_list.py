@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui.report.pages import as_pdf
-from tests.ui.user import opened, press, retype, seen
+from tests.ui.user import opened, press, seen
 
 REFER = "Refer to a gynaecological oncology centre"
 
@@ -29,38 +29,36 @@ def test_a_mornings_list(window, clinic, qtbot):
         assert report.count("Patient ID: EX-") == 1
         assert as_pdf(exam_report(window.session.assessment, ""), "A4").startswith(b"%PDF")
 
-    press("EX-1\n\n34\nnnn12\nr146\ns1n\n1bnnn")
+    press("EX-1\n\n\n34\nnnnnnln146\ns1n\n1bnn12\n")
     save_and_report("EX-1", "Examiner: admin", "BD3", "Almost certainly benign")
 
-    press("{Ctrl+N}EX-2\n\n31\nnnn68\nl154\ns3n32\nbnnn")
+    press("{Ctrl+N}EX-2\n\n\n31\nnnnnnnl154\ns3n32nbnn68\n")
     save_and_report("EX-2", "Typical appearance: endometrioma", "BD1", "O-RADS: 2")
 
-    press("{Ctrl+N}EX-3\n\n27\nnnn\nr162\ns5y21bnnn")
+    press("{Ctrl+N}EX-3\n\n\n27\nnnnnnln162\ns5y21bnn")
     save_and_report("EX-3", "Typical appearance: dermoid", "BD2", "CA 125 not available")
 
     # The second mass is found after the first looked harmless.
-    press("{Ctrl+N}EX-4\n\n66\nynn90\nr140\ns1n\n1bnnn{Ctrl+T}")
+    press("{Ctrl+N}EX-4\n\n\n66\nynnnln140\ns1n\n1bnn90\n{Ctrl+T}")
     assert top_line.headline.text() == "Unfinished"
-    press("l560\n60\n0in6n\n4\nm")
+    press("l560\n60\n0in6n\n4m")
     save_and_report("EX-4", "Bilateral lesions", f"High risk: {REFER}\nLesion 2 (left)")
 
-    press("{Ctrl+N}EX-5\n\n63\nynn\nl495\n40\n32y2n\n3y\nmnnn")
+    press("{Ctrl+N}EX-5\n\n\n63\nynnnnl495\n40\n3\n2y2n\n3ymnn\np")
     save_and_report("EX-5", "ADNEX without CA 125", "RMI I: Needs: CA 125", REFER)
     press("{F4}850")
     save_and_report("EX-5", "CA 125 850 U/mL", "RMI I: 7650", "High risk", version=2)
 
-    press("{Ctrl+N}EX-6\n\n55\nynn20\nr111,5\ns1n\n1bnnn")
-    assert "11.5 cm would be 115 mm" in seen(top_line)
-    retype(window, "lesion_mm", "115\n")
-    assert "would be" not in seen(window.exam)
+    press("{Ctrl+N}EX-6\n\n\n55\nynnnln111,5\ns1n\n1bnn20\n")
+    press("c")  # asked whether 11.5 is in millimetres or centimetres
     save_and_report("EX-6", "Unilocular cyst of 115 mm", "O-RADS: 3")
 
     # She is called away in the middle of an exam.
-    press("{Ctrl+N}EX-7\n\n45\nnnn18\nl138\n{Ctrl+L}")
+    press("{Ctrl+N}EX-7\n\n\n45\nnnnnnnl138\n{Ctrl+L}")
     assert not window.exam.isVisible()
     password = window.locking.screen.findChildren(QLineEdit)[-1]
     assert password.hasFocus()
     press("admin password\n")
     qtbot.waitUntil(window.exam.isVisible)
-    press("s1n\n1bnnn")
+    press("s1n\n1bnn18\n")
     save_and_report("EX-7", "Lesion 1 (left): Unilocular cyst of 38 mm", "Almost certainly benign")

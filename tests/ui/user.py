@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from ovarian_desktop.exam.exam import Exam
 
-SIMPLE_CYST = "A-1\n\n35\nnnn15\nr145\ns1n\n1bnnn"
+SIMPLE_CYST = "A-1\n\n\n35\nnnnnnln145\ns1n\n1bnn15\n"
 """A whole exam, as it is typed."""
 
 

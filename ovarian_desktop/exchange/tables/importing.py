@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.declaration import Field, Kind
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
-from ovarian_desktop.exam.findings import Findings, examine_rows
+from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
 from ovarian_desktop.exchange.tables.categories import outcome_codes
 from ovarian_desktop.exchange.tables.coding import IGNORED, Coding, Corrections, corrected, quoted
@@ -66,10 +67,10 @@ class Imported:
     def problems(self) -> list[RowProblem]:
         headers = {each.field.name: each.column.header for each in self.columns if each.field}
         return [
-            RowProblem(row, "" if name == ROW else headers[name], message)
+            RowProblem(row, headers.get(name, ""), message)
             for row, lesion in zip(self.rows, self.findings, strict=True)
             for name, message in lesion.problems.items()
-            if name == ROW or name in headers
+            if name in (ROW, EXAM) or name in headers
         ]
 
     @property
@@ -173,7 +174,7 @@ def import_table(
         readable, faults = _by_cell(mapped)
         _enter(values, name, mapped.column.cells, readable)
         _enter(problems, name, mapped.column.cells, faults)
-    findings = examine_rows(zip(values, problems, strict=True))
+    findings = examine_rows(zip(values, problems, strict=True), table.rows)
     return Imported(findings, table, columns, (*notes, *table.notes, *_notes(columns)))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ovarian_desktop.assessment.assess import Assessment, assess_exams
 from ovarian_desktop.assessment.results import Models, Results
 from ovarian_desktop.assessment.settings import Settings
-from ovarian_desktop.exam.findings import Findings, Needs, NotGiven, exams_in
+from ovarian_desktop.exam.assembly import exams_in
+from ovarian_desktop.exam.findings import Findings, Needs, NotGiven
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.risk import Risk

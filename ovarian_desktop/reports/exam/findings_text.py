@@ -9,6 +9,8 @@ from ovarian_desktop.exam.declaration import Field, Kind, Place
 from ovarian_desktop.exam.fields import FIELDS, PER_LESION, fields_at
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import written
+from ovarian_desktop.exam.sizes import mean_diameter, volume_ml
+from ovarian_desktop.reports.exam.remarks import millilitres
 
 _SIDES = {"left": "", "right": "", "uncertain": "Side uncertain."}
 """Left and right are in the lesion's heading."""
@@ -30,12 +32,15 @@ def phrase(field: Field, values: Mapping[str, Any]) -> str:
 
 
 def history(findings: Findings, own_fields: Sequence[Field] = ()) -> str:
-    values, fields, ca125 = findings.values, fields_at(Place.HISTORY), FIELDS["ca125"]
-    marker = "CA 125 not available" if findings.is_empty("ca125") else phrase(ca125, values)
+    values = findings.values
+    fields = [FIELDS["age"], *fields_at(Place.HISTORY), FIELDS["late_menopause"]]
+    markers = [*fields_at(Place.MARKERS), *own_fields]
+    unsaid = findings.is_empty("ca125") and "ca125_status" not in values
+    stale = () if findings.is_empty("ca125") else ("ca125_status",)
     return _paragraph(
-        _sentence(*_phrases(values, fields, but=("ca125",))),
-        _sentence(marker, *_phrases(values, own_fields)),
-        _gaps(findings, [*fields, *own_fields]),
+        _sentence(*_phrases(values, fields)),
+        _sentence("CA 125 not available" if unsaid else "", *_phrases(values, markers, stale)),
+        _gaps(findings, [*fields, *markers]),
     )
 
 
@@ -59,9 +64,9 @@ def lesion(findings: Findings) -> str:
         side,
         _structure(values),
         _sentence(*_phrases(values, fields_at(Place.CONTENT))),
-        _sentence(*_phrases(values, fields_at(Place.FLOW, Place.INDICES), but=("impression",))),
+        _sentence(*_phrases(values, fields_at(Place.FLOW, Place.INDICES))),
         _sentence(*_phrases(values, fields_at(Place.TYPICAL))),
-        _sentence(phrase(FIELDS["impression"], values)),
+        _sentence(*_phrases(values, fields_at(Place.OPINION), but=("late_menopause",))),
         _gaps(findings, [FIELDS[name] for name in PER_LESION if name not in skipped]),
     )
 
@@ -69,6 +74,8 @@ def lesion(findings: Findings) -> str:
 def _structure(values: Mapping[str, Any]) -> str:
     noun = phrase(FIELDS["lesion_type"], values) or "lesion"
     size = f" of {written(values['lesion_mm'])} mm" if "lesion_mm" in values else ""
+    if size and (volume := volume_ml(values["lesion_mm"])):
+        size += f" (mean {mean_diameter(values['lesion_mm']):.0f} mm, {millilitres(volume)})"
     declared = (FIELDS["locules"], *fields_at(Place.TYPE, Place.STRUCTURE))
     fields = {field.name: field for field in declared}
     if values.get("lesion_type") == "solid":

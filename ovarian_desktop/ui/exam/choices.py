@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QIcon, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QIcon, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from ovarian_desktop.exam.declaration import Choice, Field
+from ovarian_desktop.exam.declaration import Choice, Field, Kind
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.ui.exam.folding import Folding
 from ovarian_desktop.ui.theme import Tone, colours, font
@@ -15,7 +15,7 @@ from ovarian_desktop.ui.widgets.picture import CENTRE, LEFT, Canvas, Picture
 from ovarian_desktop.ui.widgets.text import tooltip
 
 ROW_HEIGHT = 28
-_DRAWING = 30
+_DRAWING = 26
 _RIM = 2
 _SEGMENT = ROW_HEIGHT - 2 * _RIM
 _KEY_CAP = QRectF(0, 0, 12, 13)
@@ -83,13 +83,26 @@ class ChoiceRow(Picture):
         self._value = ""
         self._tone: Tone = "plain"
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.segments: Sequence[Segment] = [Segment(field, choice) for choice in field.choices]
-        widths = [segment.sizeHint().width() for segment in self.segments]
-        self._line = Folding(self.segments, widths, spacing=1)
+        self.segments: Sequence[Segment] = []
+        self._digits = ""
+        self._line = Folding([], [], spacing=1)
         self._line.setContentsMargins(_RIM, _RIM, _RIM, _RIM)
         self.setLayout(self._line)
+        self.offer(field)
+
+    def offer(self, field: Field) -> None:
+        for segment in self.segments:
+            segment.hide()
+            segment.deleteLater()
+        self._field, self._value = field, ""
+        self.segments = [Segment(field, choice) for choice in field.choices if choice.key]
+        self._line.hold(self.segments, [segment.sizeHint().width() for segment in self.segments])
         for segment in self.segments:
             segment.clicked.connect(partial(self._clicked, segment.choice.value))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._digits = ""
+        super().focusInEvent(event)
 
     def fold(self, width: int) -> None:
         self._line.fold(width - 2 * _RIM)
@@ -118,13 +131,22 @@ class ChoiceRow(Picture):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         by_key = {segment.choice.key: segment.choice.value for segment in self.segments}
         values = list(by_key.values())
-        if (value := by_key.get(event.text().upper())) is not None:
-            # A key that is held down must not answer the questions that follow.
-            if not event.isAutoRepeat():
-                self._choose(value)
+        key, digits, self._digits = event.text().upper(), self._digits, ""
+        if event.isAutoRepeat() and key:
+            return  # A key that is held down must not answer the questions that follow.
+        if self._field.kind is Kind.COUNT and key.isdecimal():
+            if self._field.several_digits:
+                self._digits = digits + key
+                self.edited.emit(self._digits)
+            elif self._field.allows(int(key)):
+                self._choose(key)
+        elif key == ">" and self._field.several_digits:  # Whoever types >10 in full is understood.
+            self._digits = key
+            self.edited.emit(by_key[key])
+        elif key in by_key:
+            self._choose(by_key[key])
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self._value:
-            if not event.isAutoRepeat():
-                self.edited.emit("")
+            self.edited.emit("")
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             step = 1 if event.key() == Qt.Key.Key_Right else -1
             now = values.index(self._value) if self._value in values else min(0, -step)

@@ -4,11 +4,12 @@ An answer that a later one makes pointless, such as the size of a solid part onc
 called unilocular, leaves the exam. It is kept aside, and returns if the question does.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Self
 
-from ovarian_desktop.exam import rules
+from ovarian_desktop.exam import ovaries, rules
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
 from ovarian_desktop.exam.fields import PER_LESION
 
@@ -47,33 +48,84 @@ def not_asked(exam: Exam) -> dict[Slot, rules.NotAsked]:
         for position, answers in enumerate(lesions)
         for name, reason in rules.not_asked(answers).items()
     }
-    if rules.on_both_sides(lesions):
-        reasons[None, "bilateral"] = rules.NotAsked.BOTH_SIDES
-    return reasons
+    once = rules.not_asked_of_exam(parse_texts(exam.patient)[0], lesions)
+    return reasons | {(None, name): reason for name, reason in once.items()}
 
 
 @dataclass(frozen=True)
-class Draft:
+class FormState:
     exam: Exam
     aside: Mapping[Slot, str] = field(default_factory=dict)
+    displaced: Mapping[str, Sequence[Texts]] = field(default_factory=dict)
+    """By side: the lesions that gave way when the ovary was called normal, or the like."""
 
     def answer(self, slot: Slot, text: str) -> Self:
-        exam, aside = with_text(self.exam, slot, text), dict(self.aside)
+        exam = with_text(self.exam, slot, text)
+        if slot[1] == "side":  # A lesion takes the place of what was said of that ovary.
+            return self._with(ovaries.with_entries(exam, exam.lesions))
+        return self._with(exam)
+
+    def with_lesion(self, position: int, texts: Texts) -> Self:
+        lesions = (texts if at == position else each for at, each in enumerate(self.exam.lesions))
+        return self._with(replace(self.exam, lesions=tuple(lesions)))
+
+    def with_ovary(self, side: str, state: str) -> Self:
+        lesions = ovaries.lesions_on(self.exam, side) or self.displaced.get(side, ())
+        exam = ovaries.with_state(self.exam, side, state, lesions)
+        return replace(self._with(exam), displaced={**self.displaced, side: lesions})
+
+    def add_lesion(self) -> Self:
+        return self._with(ovaries.with_entries(self.exam, (*self.exam.lesions, {})))
+
+    def remove_lesion(self, position: int) -> Self:
+        rest = [each for at, each in enumerate(self.exam.lesions) if at != position]
+        return self._with(ovaries.with_entries(self.exam, rest))
+
+    def _with(self, exam: Exam) -> Self:
+        # Only what this change rules out: a contradiction in an imported exam must stay in view.
         skipped = not_asked(exam).keys()
-        # Only what this answer rules out: a contradiction in an imported exam must stay in view.
         skipped_already = skipped & not_asked(self.exam).keys()
+        moved = _moved(self.exam, exam)
+        aside = {slot: text for slot, text in self.aside.items() if slot[0] not in moved}
         for asked_again in aside.keys() - skipped:
             exam = with_text(exam, asked_again, aside.pop(asked_again))
             skipped = not_asked(exam).keys()
         for ruled_out in skipped - skipped_already:
-            if earlier := text_at(exam, ruled_out):
+            if ruled_out[0] not in moved and (earlier := text_at(exam, ruled_out)):
                 aside[ruled_out] = earlier
                 exam = with_text(exam, ruled_out, "")
-        return type(self)(exam, aside)
+        return replace(self, exam=exam, aside=aside)
 
-    def add_lesion(self) -> Self:
-        return replace(self, exam=replace(self.exam, lesions=(*self.exam.lesions, {})))
 
-    def remove_lesion(self, position: int) -> Self:
-        lesions = self.exam.lesions
-        return type(self)(replace(self.exam, lesions=lesions[:position] + lesions[position + 1 :]))
+def _moved(before: Exam, after: Exam) -> set[int]:
+    """The positions that may hold another lesion than before."""
+    pairs = list(enumerate(zip_longest(before.lesions, after.lesions)))
+    changed = {at for at, (old, new) in pairs if old != new}
+    in_place = len(changed) == 1 and len(before.lesions) == len(after.lesions)
+    if in_place and ovaries.lesion_positions(before) == ovaries.lesion_positions(after):
+        return set()
+    return changed
+
+
+class UndoHistory:
+    """The form's earlier states. Typing on in one question is one step."""
+
+    def __init__(self) -> None:
+        self._done: list[tuple[FormState, int, str]] = []
+        self._undone: list[tuple[FormState, int, str]] = []
+        self._typing_in: tuple[int, str] | None = None
+
+    def note(self, before: FormState, lesion: int, question: str, *, typing: bool) -> None:
+        if not (typing and self._typing_in == (lesion, question)):
+            self._done.append((before, lesion, question))
+        self._typing_in = (lesion, question) if typing else None
+        self._undone.clear()
+
+    def step(self, now: FormState, *, back: bool) -> tuple[FormState, int, str] | None:
+        """The state to return to, with the lesion and the question in which it differs."""
+        source, target = (self._done, self._undone) if back else (self._undone, self._done)
+        self._typing_in = None
+        if not source:
+            return None
+        target.append((now, *source[-1][1:]))
+        return source.pop()

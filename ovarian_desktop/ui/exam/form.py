@@ -1,191 +1,265 @@
 """The findings form. It is built from the fields' declaration and edits the session's exam."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.declaration import Field, Place
-from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.fields import FIELDS, fields_at
+from ovarian_desktop.exam.declaration import Field, Level, Place
+from ovarian_desktop.exam.earlier import linked
+from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.ovaries import lesion_positions, state_of
+from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.reports.exam.remarks import NOT_ASKED, doubt_text
+from ovarian_desktop.ui.exam import prompts
+from ovarian_desktop.ui.exam.boxes import ParagraphBox
 from ovarian_desktop.ui.exam.choices import ChoiceRow
-from ovarian_desktop.ui.exam.draft import MOST_LESIONS, Draft, not_asked, slot_of, text_at
-from ovarian_desktop.ui.exam.lesion_bar import LesionBar
+from ovarian_desktop.ui.exam.draft import (
+    MOST_LESIONS,
+    FormState,
+    UndoHistory,
+    not_asked,
+    slot_of,
+    text_at,
+)
 from ovarian_desktop.ui.exam.question import Answer, Question
-from ovarian_desktop.ui.exam.question_row import QuestionRow
+from ovarian_desktop.ui.exam.sheet import Sheet
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import ask
-from ovarian_desktop.ui.widgets.panels import Card, column
+from ovarian_desktop.ui.widgets.text import say
 
-_SELDOM = tuple(name for name, field in FIELDS.items() if field.seldom)
-_PATIENT = (Place.IDENTITY, Place.HISTORY)
-_LAST_ROW_QUESTION = 150
-_MARGIN = 10
-_USUAL_WIDTH = 800
 _TYPING_PAUSE_MS = 1200
 _WATCHED = (QEvent.Type.KeyPress, QEvent.Type.FocusIn, QEvent.Type.FocusOut)
+_SIDE_OF = {field.name: side for side, field in prompts.OVARIES.items()}
+_SAME, _UNIT = prompts.SAME_LESION.name, prompts.UNIT.name
+_ROOM_FOR_FULL_TABS = 600
 
 
-class Form(QWidget):
+class Form(Sheet):
     reached = Signal(object)
     """A question has taken the focus."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._draft = Draft(session.exam)
+        self._state, self._history = FormState(session.exam), UndoHistory()
         self.examiner = ""
         """Whoever is signed in. A new exam takes it at its first answer, with the date."""
-        self._own_fields: Sequence[Field] | None = None
+        self._own_fields: Sequence[Field] = ()
         # On the way to 45, an age of 4 is not yet a mistake.
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._refresh)
-        self.lesion_bar = LesionBar()
-        self.lesion_bar.chosen.connect(self.show_lesion)
+        self.lesion_bar.chosen.connect(self.choose_lesion)
         self.lesion_bar.adding.connect(self.add_lesion)
         self.lesion_bar.removing.connect(self.remove_lesion)
-
-        patient_rows = [QuestionRow(fields_at(place)) for place in _PATIENT]
-        lesion_rows = [
-            QuestionRow(fields_at(place), self.lesion_bar if place is Place.OVARY else None)
-            for place in Place
-            if place not in (*_PATIENT, Place.PELVIS)
-        ]
-        self._rows = [self._connected(row) for row in patient_rows + lesion_rows]
-        self._room = _USUAL_WIDTH
-        patient, lesion = Card(*patient_rows, spacing=3), Card(*lesion_rows, spacing=3)
-        self._last_card = Card(spacing=3)
-        for card in (patient, lesion, self._last_card):
-            card.body.setContentsMargins(_MARGIN, 4, _MARGIN, 8)
-        self.setLayout(column(patient, lesion, self._last_card, None, spacing=6))
+        self.turning.connect(self.turn_page)
+        self._connect(self.questions.values())
         session.replaced.connect(self._start_again)
         session.assessed.connect(self._refresh)
         session.lesion_changed.connect(self._refresh)
         self._refresh()
 
-    @property
-    def questions(self) -> dict[str, Question]:
-        """By field name, in the order in which they are asked."""
-        return {question.field.name: question for row in self._rows for question in row.questions}
-
-    def fold(self, width: int) -> None:
-        self._room = width - 2 * (_MARGIN + 1)
+    def fit(self, width: int, height: int) -> None:
+        super().fit(width, height)
         self._refresh()
-        for row in self._rows:
-            row.fold(self._room)
 
     def focus(self, name: str) -> None:
+        self.reveal(self.questions[name])
         self.questions[name].control.setFocus(Qt.FocusReason.TabFocusReason)
 
     def resume(self) -> None:
         """Give the keyboard back to the question that last had it."""
         (self.focusWidget() or self.questions["patient_id"].control).setFocus()
 
-    def show_lesion(self, position: int) -> None:
-        if position < len(self._session.exam.lesions):
+    def turn_page(self) -> None:
+        """To the optional details, or back to the first finding that is unanswered."""
+        if not self.on_details:
+            self.focus("indication")
+            return
+        order = [each for each in self.questions.values() if each not in self.details]
+        start = order.index(self.questions["lesion_type"])
+        asked = [each for each in order[start:] if self.is_open(each)]
+        wanted = (each for each in asked if not (each.answer.text or each.field.optional))
+        self.focus(next(wanted, asked[0]).field.name)
+
+    def choose_lesion(self, number: int) -> None:
+        """By its place among the tabs, from 0."""
+        for position in lesion_positions(self._session.exam)[number : number + 1]:
             self._session.choose_lesion(position)
 
     def add_lesion(self) -> None:
-        count = len(self._session.exam.lesions)
+        count = len(lesion_positions(self._session.exam))
         if count < MOST_LESIONS:
-            self._commit(self._current_draft().add_lesion())
-            self.show_lesion(count)
+            self._commit(self._current().add_lesion(), "side")
+            self.choose_lesion(count)
             self.focus("side")
 
     def remove_lesion(self) -> None:
-        lesions, position = self._session.exam.lesions, self._session.lesion
-        question = f"Remove {self.lesion_bar.tabs[position].text()} and its answers?"
-        if len(lesions) > 1 and (not lesions[position] or ask(self, question, "Remove")):
-            self._commit(self._current_draft().remove_lesion(position))
+        exam, position = self._session.exam, self._session.lesion
+        if len(positions := lesion_positions(exam)) < 2:
+            return
+        tab = self.lesion_bar.tabs[positions.index(position)]
+        question = f"Remove {tab.text()} and its answers?"
+        if not exam.lesions[position] or ask(self, question, "Remove"):
+            self._commit(self._current().remove_lesion(position), "side")
 
-    def _connected(self, row: QuestionRow) -> QuestionRow:
-        for question in row.questions:
-            question.control.edited.connect(partial(self._answer, question.field))
+    def _connect(self, questions: Iterable[Question]) -> None:
+        for question in questions:
+            question.control.edited.connect(partial(self._answer, question))
             question.control.installEventFilter(self)
             if isinstance(question.control, ChoiceRow):
                 question.control.answered.connect(partial(self._move_on, question))
-        return row
 
-    def _lay_out_last_card(self, own_fields: Sequence[Field]) -> None:
-        """The pelvis, and then whatever the clinic's own model asks, such as HE4."""
-        if self._own_fields is not None:
-            earlier = self._rows.pop()
-            earlier.hide()
-            earlier.deleteLater()
-        self._own_fields = own_fields
-        row = QuestionRow([*fields_at(Place.PELVIS), *own_fields], width=_LAST_ROW_QUESTION)
-        self._rows.append(self._connected(row))
-        row.fold(self._room)
-        self._last_card.body.addWidget(row)
-        for first, second in pairwise(self.questions.values()):
-            QWidget.setTabOrder(first.control, second.control)
+    def _current(self) -> FormState:
+        if self._state.exam is not self._session.exam:  # Undo must not take back another's edit.
+            self._state, self._history = FormState(self._session.exam), UndoHistory()
+        return self._state
 
-    def _current_draft(self) -> Draft:
-        exam = self._session.exam
-        return self._draft if self._draft.exam is exam else Draft(exam)
-
-    def _answer(self, field: Field, text: str) -> None:
-        draft = self._current_draft()
-        if draft.exam == Exam():
+    def _answer(self, question: Question, text: str) -> None:
+        session, state, name = self._session, self._current(), question.field.name
+        if state.exam == Exam():
             # Not when the form is cleared: that may have been yesterday evening.
-            draft = draft.answer((None, "exam_date"), datetime.date.today().isoformat())
-            draft = draft.answer((None, "examiner"), self.examiner)
-        if not field.choices:
+            state = state.answer((None, "exam_date"), datetime.date.today().isoformat())
+            state = state.answer((None, "examiner"), self.examiner)
+        if typing := not question.field.choices or question.field.several_digits:
             self._typing.start()
-        self._commit(draft.answer(slot_of(field.name, self._session.lesion), text))
+        if name in _SIDE_OF:
+            state = state.with_ovary(_SIDE_OF[name], text)
+        elif name == _SAME:
+            earlier = session.history[text][-1] if text else None
+            state = state.with_lesion(
+                session.lesion, linked(state.exam.lesions[session.lesion], earlier)
+            )
+        elif name != _UNIT:
+            state = state.answer(slot_of(name, session.lesion), text)
+        elif size := prompts.open_size(session):
+            self._move(question, -1)  # before it leaves the form, and takes the focus with it
+            state = state.answer(size, f"{text_at(state.exam, size).strip()} {text}")
+        self._commit(state, name, typing=typing)
+        if name in _SIDE_OF:
+            session.choose_lesion(next(self._undescribed(), session.lesion))
 
-    def _commit(self, draft: Draft) -> None:
-        self._draft = draft
-        self._session.edit(draft.exam)
+    def _commit(self, state: FormState, name: str, *, typing: bool = False) -> None:
+        if state.exam != self._state.exam:
+            self._history.note(self._state, self._session.lesion, name, typing=typing)
+        self._show(state, self._session.lesion)
+
+    def _show(self, state: FormState, lesion: int) -> None:
+        self._state = state
+        self._session.edit(state.exam, lesion)
+
+    def _undo(self, *, back: bool) -> None:
+        now = self._current()
+        if step := self._history.step(now, back=back):
+            state, lesion, name = step
+            self._typing.stop()
+            self._show(state, lesion)
+            if name in self.questions and self.is_open(self.questions[name]):
+                self.focus(name)
 
     def _start_again(self) -> None:
-        self._draft = Draft(self._session.exam)
+        self._current()
         self._typing.stop()
         for question in self.questions.values():
             question.forget()
         self._refresh()
+        self.reveal(self.questions["ascites"])
         self.focus("patient_id")
+
+    def _undescribed(self, after: int = -1) -> Iterator[int]:
+        exam = self._session.exam
+        later = (at for at in lesion_positions(exam) if at > after)
+        return (at for at in later if "lesion_type" not in exam.lesions[at])
 
     def _refresh(self) -> None:
         session = self._session
         if session.own_fields != self._own_fields:
-            self._lay_out_last_card(session.own_fields)
+            self._own_fields = session.own_fields
+            self._connect(self.ask_also(session.own_fields))
+        answers = self._prompted()
         findings = session.findings[session.lesion]
         reasons, doubts = not_asked(session.exam), rules.doubts(findings.values)
         for name, question in self.questions.items():
             slot, problem = slot_of(name, session.lesion), findings.problems.get(name, "")
+            # A size's unit has a question of its own.
+            doubt = doubt_text(doubts[name]) if name in doubts and name not in SIZES else ""
             remarked = not self._typing.isActive() or bool(question.answer.remark)
-            question.show_answer(
-                Answer(
-                    text_at(session.exam, slot),
-                    findings.values.get(name),
-                    not_asked=NOT_ASKED[reasons[slot]] if slot in reasons and not problem else "",
-                    problem=problem if remarked else "",
-                    doubt=doubt_text(doubts[name]) if remarked and name in doubts else "",
-                )
+            settled = slot in reasons and not (problem or doubt)
+            answer = answers.get(name) or Answer(
+                text_at(session.exam, slot),
+                findings.values.get(name),
+                not_asked=NOT_ASKED[reasons[slot]] if settled else "",
+                problem=problem if remarked else "",
+                doubt=doubt if remarked else "",
             )
-        for row in self._rows:
-            row.show_remarks()
-        self.lesion_bar.show_lesions(session.findings, session.lesion, self._room)
+            question.show_answer(answer)
+        positions = lesion_positions(session.exam)
+        current = positions.index(session.lesion) if session.lesion in positions else None
+        roomy = self.room >= _ROOM_FOR_FULL_TABS
+        self.lesion_bar.show_lesions([session.findings[at] for at in positions], current, roomy)
+        self.show_lesion("" if current is None else f"lesion {current + 1}")
+        self.refold_tabs()
+        self.show_remarks()
 
-    def _move_on(self, question: Question) -> None:
-        no_doppler = question.field.name == "pi" and not question.answer.text
-        self._move(question, 1, _SELDOM + rules.DOPPLER_INDICES if no_doppler else _SELDOM)
+    def _prompted(self) -> dict[str, Answer]:
+        """Offer the questions that are no field, and give their answers."""
+        session, exam = self._session, self._session.exam
+        say(self.earlier, prompts.earlier_lesions(list(session.history.values())))
+        on_show = session.lesion in lesion_positions(exam)
+        self.questions[_SAME].offer(prompts.same_lesion(session) if on_show else None)
+        unit = self.questions[_UNIT]
+        size = None if self._typing.isActive() and unit.isHidden() else prompts.open_size(session)
+        unit.offer(size and prompts.unit(session, *size))
+        problem = next(filter(None, (f.problems.get("finding") for f in session.findings)), "")
+        return {
+            **{name: Answer(state_of(exam, s), problem=problem) for name, s in _SIDE_OF.items()},
+            _SAME: Answer(exam.lesions[session.lesion].get(LESION_ID, "")),
+            _UNIT: Answer(urgent=True),
+        }
 
-    def _move(self, start: Question, step: int, passed: Sequence[str] = ()) -> None:
+    def _move_on(self, start: Question) -> None:
+        if self._typing.isActive():
+            self._typing.stop()
+            self._refresh()
+        name, unit = start.field.name, self.questions[_UNIT]
+        if self.is_open(unit) and (name == _UNIT or (name in SIZES and self._is_complete())):
+            self.focus(_UNIT)
+        elif name != _UNIT and (following := self._neighbour(start, 1, quick=True)):
+            leaving = start.field.level is Level.LESION or name == "late_menopause"
+            pending = next(self._undescribed(self._session.lesion), None)
+            if leaving and following.field.place is Place.PELVIS and pending is not None:
+                self._session.choose_lesion(pending)
+                following = self._neighbour(self.questions["left_ovary"], 1, quick=True) or start
+            self.focus(following.field.name)
+
+    def _is_complete(self) -> bool:
+        return "metastases" in self._session.exam.patient
+
+    def _neighbour(self, start: Question, step: int, *, quick: bool = False) -> Question | None:
+        """The quick path stays on its page, and passes what is seldom asked or already known."""
         order = list(self.questions.values())[::step]
         for question in order[order.index(start) + 1 :]:
-            if question.asked and question.field.name not in passed:
-                self.focus(question.field.name)
-                return
+            if quick and (question in self.details) != (start in self.details):
+                return None
+            known = question.field.name == "side" and question.answer.text and step > 0
+            if self.is_open(question) and not (quick and (question.field.seldom or known)):
+                return question
+        return None
+
+    def _move(self, start: Question, step: int, *, quick: bool = False) -> None:
+        if question := self._neighbour(start, step, quick=quick):
+            self.focus(question.field.name)
 
     def _navigate(self, question: Question, event: QKeyEvent) -> bool:
+        undo, redo = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+        if event.matches(undo) or event.matches(redo):
+            self._undo(back=event.matches(undo))
+            return True
+        if _moves_within(question, event):
+            return False
         match event.key():
             case Qt.Key.Key_Return | Qt.Key.Key_Enter:
                 self._move_on(question)
@@ -194,7 +268,7 @@ class Form(QWidget):
             case Qt.Key.Key_Up:
                 self._move(question, -1)
             case Qt.Key.Key_Backspace if not question.answer.text and not event.isAutoRepeat():
-                self._move(question, -1, _SELDOM)
+                self._move(question, -1, quick=True)
             case _:
                 return False
         return True
@@ -206,8 +280,22 @@ class Form(QWidget):
             return self._navigate(question, event)
         question.update()
         if event.type() == QEvent.Type.FocusIn:
+            self.reveal(question)
             self.reached.emit(question)
         elif self._typing.isActive():
             self._typing.stop()
             self._refresh()
         return False
+
+
+def _moves_within(question: Question, event: QKeyEvent) -> bool:
+    """In a paragraph, Enter starts a line, and the arrows leave only from the first or last."""
+    if not isinstance(question.control, ParagraphBox):
+        return False
+    cursor = question.control.textCursor()
+    match event.key():
+        case Qt.Key.Key_Up:
+            return cursor.movePosition(QTextCursor.MoveOperation.Up)
+        case Qt.Key.Key_Down:
+            return cursor.movePosition(QTextCursor.MoveOperation.Down)
+    return bool(question.answer.text)

@@ -12,8 +12,6 @@ from ovarian_desktop.ui.theme import font
 from ovarian_desktop.ui.widgets.panels import row
 from ovarian_desktop.ui.widgets.text import button
 
-_TAB_WIDTH = 130
-
 
 class LesionBar(QWidget):
     chosen = Signal(int)
@@ -47,18 +45,20 @@ class LesionBar(QWidget):
         self._place(tab, position)
         self.tabs.append(tab)
 
-    def show_lesions(self, lesions: Sequence[Findings], current: int, room: int) -> None:
+    def show_lesions(self, lesions: Sequence[Findings], current: int | None, roomy: bool) -> None:
+        """`lesions` leave out the ovaries that have none."""
         while len(self.tabs) < len(lesions):
             self._add_tab()
         for position, tab in enumerate(self.tabs):
             tab.setVisible(position < len(lesions))
             tab.setChecked(position == current)
-        roomy = room >= _TAB_WIDTH * (len(lesions) + 1) and len(lesions) < 3
+        roomy = roomy and len(lesions) < 3
         for position, (tab, lesion) in enumerate(zip(self.tabs, lesions, strict=False)):
             side = str(lesion.values.get("side", "side?")).capitalize()
             name = f"Lesion {position + 1}" if roomy else position + 1
             wrong = "! " if position != current and lesion.problems else ""
             tab.setText(f"{wrong}{name} · {side}" if roomy else f"{wrong}{name} {side}")
             tab.setAccessibleName(f"Lesion {position + 1}, {side}")
+        self.add.setText("+ Add" if lesions else "+ Add a lesion")
         self.add.setVisible(len(lesions) < MOST_LESIONS)
         self.remove.setVisible(len(lesions) > 1)

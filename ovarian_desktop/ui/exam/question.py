@@ -1,24 +1,26 @@
 """One field on the form: its caption, its control, and what stands there while it is not asked."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout
 
 from ovarian_desktop.exam.declaration import Field, Kind
-from ovarian_desktop.exam.parsing import as_text
-from ovarian_desktop.ui.exam.choices import ROW_HEIGHT, ChoiceRow
-from ovarian_desktop.ui.theme import Tone, colours, font, restyle
+from ovarian_desktop.exam.parsing import AsTyped, Diameters, as_text
+from ovarian_desktop.exam.sizes import mean_diameter, volume_ml
+from ovarian_desktop.reports.exam.remarks import millilitres
+from ovarian_desktop.ui.exam.boxes import DateBox, ListBox, ParagraphBox, TextBox
+from ovarian_desktop.ui.exam.choices import ChoiceRow
+from ovarian_desktop.ui.theme import Tone, colours, font
 from ovarian_desktop.ui.widgets.picture import CENTRE, DASHED, Canvas, Picture
-from ovarian_desktop.ui.widgets.text import label, tooltip
+from ovarian_desktop.ui.widgets.text import tooltip
 
-_CAPTION = 18
+_CAPTION = 17
 _CAPTION_SPARE = 22
 """Room for a mark, or for a settled value."""
-_LONGEST_TEXT = 200
-_PLACEHOLDERS = {"ca125": "pending", "exam_date": "yyyy-mm-dd"}
 
 
 @dataclass(frozen=True)
@@ -31,41 +33,27 @@ class Answer:
     """The reason, if the question is not asked."""
     problem: str = ""
     doubt: str = ""
+    urgent: bool = False
+    """It stands out until it is answered."""
 
     @property
     def tone(self) -> Tone:
-        return "danger" if self.problem else "caution" if self.doubt else "plain"
+        return "danger" if self.problem else "caution" if self.doubt or self.urgent else "plain"
 
     @property
     def remark(self) -> str:
         return self.problem or self.doubt
 
 
-class TextBox(QLineEdit):
-    """Text is kept exactly as typed: the parser judges it, and no validator alters it."""
+Control = ChoiceRow | TextBox | ParagraphBox | ListBox
 
-    edited = Signal(str)
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(maxLength=_LONGEST_TEXT, placeholderText=_PLACEHOLDERS.get(field.name, ""))
-        self._width = 84 if field.kind is Kind.NUMBER else 120
-        self.setFixedHeight(ROW_HEIGHT)
-        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
-        self.textEdited.connect(self.edited)
-        if field.unit:
-            unit = label(field.unit, "muted", pixels=12)
-            layout = QHBoxLayout(self)
-            layout.setContentsMargins(0, 0, 7, 0)
-            layout.addWidget(unit, alignment=Qt.AlignmentFlag.AlignRight)
-            self.setTextMargins(0, 0, unit.sizeHint().width() + 2, 0)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self._width, ROW_HEIGHT)
-
-    def show_answer(self, text: str, tone: Tone) -> None:
-        if text != self.text():
-            self.setText(text)
-        restyle(self, tone=tone)
+def _control(field: Field) -> Control:
+    if field.choices:
+        return ChoiceRow(field) if any(each.key for each in field.choices) else ListBox(field)
+    if field.kind is Kind.DATE:
+        return DateBox(field)
+    return ParagraphBox() if field.free_text and math.isfinite(field.high) else TextBox(field)
 
 
 class Question(Picture):
@@ -73,7 +61,7 @@ class Question(Picture):
         super().__init__("")
         self.field = field
         self.answer = Answer()
-        self.control = ChoiceRow(field) if field.choices else TextBox(field)
+        self.control = _control(field)
         self.control.setAccessibleName(f"{field.label} ({field.unit})".removesuffix(" ()"))
         self.control.setAccessibleDescription(field.definition)
         self.setToolTip(tooltip(field.definition))
@@ -85,6 +73,15 @@ class Question(Picture):
         layout.addWidget(self.control)
         layout.addStrut(QFontMetrics(font(12)).horizontalAdvance(field.label) + _CAPTION_SPARE)
 
+    def offer(self, field: Field | None) -> None:
+        """For a question whose choices follow the exam. With None it leaves the form."""
+        if field and field != self.field and isinstance(self.control, ChoiceRow):
+            self.field, self.answer = field, Answer()
+            self.control.offer(field)
+            self.control.setAccessibleName(field.label)
+            self.update()
+        self.setVisible(field is not None)
+
     @property
     def asked(self) -> bool:
         return not self.answer.not_asked
@@ -93,9 +90,17 @@ class Question(Picture):
     def caption(self) -> str:
         """The label, with a mark if something is wrong, or the value if it is not as typed."""
         answer = self.answer
-        in_own_unit = self.field.unit and answer.text[-1:].isalpha() and not answer.remark
-        if answer.value is not None and (answer.not_asked or in_own_unit):
-            return f"{self.field.label}: {as_text(answer.value)}"
+        value, sound = answer.value, not answer.remark
+        if isinstance(value, Diameters) and sound and self.field.low:
+            volume = volume_ml(value)
+            mean = f"Mean {mean_diameter(value):.0f} mm"
+            return f"{mean} · {millilitres(volume)}" if volume else mean
+        converted = self.field.unit and answer.text[-1:].isalpha()
+        in_a_band = self.field.kind is Kind.COUNT and not any(
+            each.key and each.value == answer.text for each in self.field.choices
+        )
+        if value is not None and (answer.not_asked or (sound and (converted or in_a_band))):
+            return f"{self.field.label}: {as_text(value)}"
         mark = "! " if answer.problem else "? " if answer.doubt else ""
         return mark + self.field.label
 
@@ -115,16 +120,19 @@ class Question(Picture):
         self.update()
 
     def forget(self) -> None:
-        """Empty the control and its undo history, which could bring back the last patient."""
+        """Empty the control, and with it whatever could bring back the last patient."""
         self.show_answer(Answer())
         if isinstance(self.control, TextBox):
             self.control.setText("")
 
     def _button_for(self, value: Any) -> str:
-        """The choice that holds a value. An imported count of 7 locules is in the band 3–10."""
+        """The choice that holds a value. A count of 7 locules is in the band 4–10."""
         if self.field.kind is not Kind.COUNT:
             return as_text(value)
-        reached = [c for c in self.field.choices if (c.counts_as or int(c.value)) <= value]
+        text, buttons = as_text(value), [each for each in self.field.choices if each.key]
+        if isinstance(value, AsTyped):
+            return text
+        reached = [each for each in buttons if (each.counts_as or int(each.value)) <= value]
         return reached[-1].value if reached else ""
 
     def draw(self, canvas: Canvas) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from ovarian_desktop.exam.declaration import Field
+from ovarian_desktop.exam.declaration import Field, Place
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.ui.exam.choices import ChoiceRow
 from ovarian_desktop.ui.exam.folding import Folding
@@ -13,24 +13,23 @@ from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.text import note
 
-_GAP = 10
+_GAP = 8
 
 
 class QuestionRow(QWidget):
     def __init__(
-        self, fields: Sequence[Field], before: QWidget | None = None, width: int | None = None
+        self, fields: Sequence[Field], before: QWidget | None = None, after: QWidget | None = None
     ) -> None:
-        """The questions share the row, unless they follow `before` or are given a `width`."""
+        """The questions share the row, unless they leave the spare room to `before` or `after`."""
         super().__init__()
         self.questions = [Question(field) for field in fields]
         self.remarks = note(role="body")
-        if before:
-            self._line = Folding([before, *self.questions], [1] + [0] * len(fields), _GAP)
-        else:
-            shares = [0 if width else each.sizeHint().width() for each in self.questions]
-            self._line = Folding(self.questions, shares, _GAP)
-        for question in self.questions if width else ():
-            question.setMinimumWidth(max(width or 0, question.sizeHint().width()))
+        shares: dict[QWidget, int] = {before: 1} if before else {}
+        for each in self.questions:
+            wide = 3 if each.field.free_text and each.field.place is not Place.IDENTITY else 1
+            shares[each] = 0 if before or after else wide * each.sizeHint().width()
+        shares |= {after: 1} if after else {}
+        self._line = Folding(list(shares), list(shares.values()), _GAP)
         self.setLayout(column(self._line, self.remarks, spacing=1))
         self.remarks.hide()
 
@@ -45,7 +44,7 @@ class QuestionRow(QWidget):
         # Two answers that contradict each other share one remark.
         labels: dict[str, list[str]] = {}
         for question in self.questions:
-            if remark := question.answer.remark:
+            if (remark := question.answer.remark).strip():
                 labels.setdefault(remark, []).append(question.field.label)
         text = "\n".join(f"{listed(names)}: {remark}" for remark, names in labels.items())
         if text != self.remarks.text():

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ovarian_desktop.ui.exam.boxes import ParagraphBox
 from ovarian_desktop.ui.exam.form import Form
 from ovarian_desktop.ui.exam.question import Question
 from ovarian_desktop.ui.results.pane import ResultsPane
@@ -44,7 +45,7 @@ class ExamScreen(QWidget):
         else:
             results = min(_NARROWEST_RESULTS + 40, self.width() // 2)
         self.results.setFixedWidth(results)
-        self.form.fold(self.width() - results - _GUTTERS)
+        self.form.fit(self.width() - results - _GUTTERS, self.height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(640, 280)
@@ -62,9 +63,13 @@ class ExamScreen(QWidget):
         field = question.field
         restyle(self.definition, tone="plain")
         self.definition.setText(f"{field.label}: {field.definition}")
-        keys = " ".join(choice.key for choice in field.choices)
-        if keys:
-            self.keys.setText(f"{keys} choose  ·  Enter skips  ·  Del clears  ·  ↑ goes back")
+        keys = " ".join(filter(None, (choice.key for choice in field.choices)))
+        if field.several_digits:
+            self.keys.setText("The number or >, then Enter  ·  Ctrl+Z undoes")
+        elif keys:
+            self.keys.setText(f"{keys} choose  ·  Enter skips  ·  Ctrl+Z undoes")
+        elif isinstance(question.control, ParagraphBox):
+            self.keys.setText("Tab goes on  ·  Ctrl+D goes back to the findings")
         else:
             self.keys.setText("Enter goes on  ·  ↑ goes back")
         self.form_area.ensureWidgetVisible(question, 0, 24)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
+from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.declaration import Field, Kind, Level
-from ovarian_desktop.exam.findings import examine_rows
 from ovarian_desktop.exam.variables import SYMBOLS, matrix
 from ovarian_desktop.exchange.tables.coding import Coding
 from ovarian_desktop.exchange.tables.files import read_tables

@@ -40,7 +40,7 @@ def test_an_unreadable_ca125_is_neither_printed_nor_called_unavailable():
 
 
 def test_a_normal_ovary_is_one_sentence():
-    assert findings_text.lesion(typed(side="right", finding="none")) == "No lesion."
+    assert findings_text.lesion(typed(side="right", finding="none")) == "Normal ovary."
 
 
 @settings(max_examples=50)

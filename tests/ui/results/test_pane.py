@@ -25,7 +25,7 @@ def scores(pane):
 
 
 def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp_path):
-    press("A-1\n\n61\nynn41\nl264\n14\n22n\n2n\nunnn")
+    press("A-1\n\n\n61\nynnn\nl264\n14\n22n\n2nunnn41\n")
     row = {**window.session.exam.patient, **window.session.exam.lesions[0], "oncology_centre": "no"}
     source, output = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text(f"{','.join(row)}\n{','.join(row.values())}\n", encoding="utf-8")
@@ -51,8 +51,8 @@ def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp
 
 
 def test_a_result_shows_as_soon_as_its_own_inputs_are_there(window, pane):
-    press("\n\n61\nynn100\nl4")
-    retype(window, "bilateral", "nyn")
+    press("\n\n\n61\nynnn\nl4{F4}100\n")
+    retype(window, "bilateral", "nynn")
     assert scores(pane)["RMI I"] == "900"
     assert "U 3 × M 3 × CA 125 100" in pane.scores.lines[4].accessibleName()
     assert scores(pane)["ADNEX"] == ""
@@ -60,7 +60,7 @@ def test_a_result_shows_as_soon_as_its_own_inputs_are_there(window, pane):
 
 
 def test_what_is_still_needed_is_listed_once_and_else_in_brief(window, pane):
-    press("\n\n61\n")
+    press("\n\n\n61\n")
     assert "Needs: Lesion type, Lesion size, Solid part, Locules" in seen(pane.top_line)
     assert pane.scores.lines[0].row.brief == "Needs: Lesion size and 5 more"
     assert "Needs: Postmenopausal and 7 more" in seen(pane.lssvm)
@@ -174,7 +174,7 @@ def test_the_oncology_question_is_asked_once_and_does_not_block_the_form(window,
     click(pane.centre_question.yes)
     assert load_settings().oncology_centre is True
     assert not pane.centre_question.isVisible()
-    assert (window.session.assessment.finished, focused()) == (True, "metastases")
+    assert (window.session.assessment.finished, focused()) == (True, "ca125")
 
 
 def test_the_27_variables_are_listed_and_follow_the_form(window, qtbot):

@@ -1,0 +1,136 @@
+"""From rows to exams. The form, `assess` and the record's import all come through here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import starmap
+from typing import Any
+
+from ovarian_desktop.exam import rules
+from ovarian_desktop.exam.fields import FIELDS, ONCE_PER_EXAM, label_of
+from ovarian_desktop.exam.findings import EXAM, Findings, examine
+from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.exam.symbols import CODED_SYMBOLS
+
+Values = Mapping[str, Any]
+Row = tuple[Values, Mapping[str, str]]
+"""One lesion's parsed values, and the problems of the fields that could not be parsed."""
+
+MOST_ROWS = 20
+"""Of one exam."""
+
+_SHARED = frozenset((*ONCE_PER_EXAM, "oncology_centre"))
+_SHARED |= {name for name, symbol in CODED_SYMBOLS.items() if symbol.field in _SHARED}
+_ORDER = (*FIELDS, *CODED_SYMBOLS)
+
+
+def examine_lesions(rows: Sequence[Row]) -> list[Findings]:
+    """Examine the rows of one exam. What is asked once holds for all, in whichever it stands."""
+    if len(rows) > 1:
+        rows = _sharing(rows)
+    elif "finding" not in rows[0][0]:
+        return [examine(*rows[0])]
+    return list(starmap(examine, _with_bilateral(rows)))
+
+
+def examine_rows(rows: Iterable[Row], numbers: Sequence[int] | None = None) -> list[Findings]:
+    """Examine a table, exam by exam, and keep its order. `numbers` name the rows in problems."""
+    table = list(rows)
+    exams = _grouped(values for values, _ in table)
+    for position, fault in dict(_incomplete(table, exams, numbers)).items():
+        values, problems = table[position]
+        table[position] = values, {**problems, EXAM: fault}
+    found: dict[int, Findings] = {}
+    for positions in _within_limit(exams.values()):
+        found.update(zip(positions, examine_lesions([table[at] for at in positions]), strict=True))
+    return [found[position] for position in range(len(table))]
+
+
+def exams_in(lesions: Iterable[Values]) -> list[list[int]]:
+    """The positions of each exam's rows in a table. They share patient ID and date."""
+    return list(_within_limit(_grouped(lesions).values()))
+
+
+def _grouped(lesions: Iterable[Values]) -> dict[tuple[Any, Any], list[int]]:
+    exams = defaultdict[tuple[Any, Any], list[int]](list)
+    for position, values in enumerate(lesions):
+        patient = values.get("patient_id")
+        exams[patient, position if patient is None else values.get("exam_date")].append(position)
+    return dict(exams)
+
+
+def _within_limit(exams: Iterable[list[int]]) -> Iterator[list[int]]:
+    for positions in exams:
+        if len(positions) <= MOST_ROWS:
+            yield positions
+        else:
+            yield from ([position] for position in positions)
+
+
+def _incomplete(
+    table: Sequence[Row], exams: Mapping[tuple[Any, Any], list[int]], numbers: Sequence[int] | None
+) -> Iterator[tuple[int, str]]:
+    """The rows of exams that may have lost a row, or gained another's, each with the cause."""
+    numbers = numbers or range(1, len(table) + 1)
+    above: list[int] = []
+    exam_at = {position: positions for positions in exams.values() for position in positions}
+    for position, (values, _) in enumerate(table):
+        if "patient_id" in values:
+            above = exam_at[position] if len(exam_at[position]) <= MOST_ROWS else []
+        elif above and not _disagreements([table[at] for at in (*above, position)]):
+            fault = (
+                f"row {numbers[position]} has no patient ID that can be read, and may belong to "
+                f"the exam of row {numbers[above[0]]}"
+            )
+            yield from ((at, fault) for at in (*above, position))
+        else:
+            above = []
+    for (patient, date), positions in exams.items():
+        if len(positions) > MOST_ROWS:
+            fault = (
+                f"{len(positions):,} rows have this patient ID and date, but an exam holds at "
+                f"most {MOST_ROWS}"
+            )
+            yield from ((at, fault) for at in positions)
+        elif date and patient is not None:
+            for stray in exams.get((patient, None), ())[:MOST_ROWS]:
+                if not _disagreements([table[at] for at in (*positions, stray)]):
+                    fault = (
+                        f"row {numbers[stray]} has no date that can be read, and may belong to "
+                        f"the exam of row {numbers[positions[0]]}"
+                    )
+                    yield from ((at, fault) for at in (*positions, stray))
+
+
+def _disagreements(rows: Sequence[Row]) -> list[str]:
+    first: dict[str, Any] = {}
+    differing = {
+        name
+        for values, _ in rows
+        for name in values.keys() & _SHARED
+        if first.setdefault(name, values[name]) != values[name]
+    }
+    return sorted(differing, key=_ORDER.index)
+
+
+def _sharing(rows: Sequence[Row]) -> list[Row]:
+    if differing := _disagreements(rows):
+        fault = f"the rows of this patient and date disagree on {listed(map(label_of, differing))}"
+        return [(values, {**problems, EXAM: fault}) for values, problems in rows]
+    answers = {name: values[name] for values, _ in rows for name in values.keys() & _SHARED}
+    return [({**answers, **values}, problems) for values, problems in rows]
+
+
+def _with_bilateral(rows: Sequence[Row]) -> Sequence[Row]:
+    if (both := rules.is_bilateral(values for values, _ in rows)) is None:
+        return rows
+    fault = (
+        "there is a lesion on each side, but Bilateral is no"
+        if both
+        else "one side has no lesion, but Bilateral is yes"
+    )
+    return [
+        (values, {**problems, "bilateral": fault})
+        if values.get("bilateral", both) != both
+        else ({**values, "bilateral": both}, problems)
+        for values, problems in rows
+    ]
