@@ -38,7 +38,7 @@ def advice_codes(advice: Advice, results: Results) -> dict[str, Any]:
 
 def _scores(results: Results, assessment: Assessment) -> dict[str, dict[str, Any]]:
     scores: dict[str, dict[str, Any]] = {
-        score.id: {"value": value, "positive": score.positive(value)}
+        score.id: {"value": value, "positive": score.positive(value, results.findings)}
         for score in SCORES.values()
         if (value := results.value(score)) is not None
     }

@@ -93,39 +93,11 @@ def train(
         imported, candidate = files.train_on_file(cases, recipe, name, output, progress)
         if report:
             write_report(tripod_report(candidate), report)
-    _show(imported, training_figures(candidate), overview(candidate), as_json)
+    show_results(imported, training_figures(candidate), overview(candidate), as_json)
     typer.echo(f"Wrote {output}. {HOLDS_ROWS}", err=True)
 
 
-@reads_table()
-def evaluate(
-    model: Annotated[Path, typer.Argument(help="A model file.")],
-    file: File,
-    options: ImportOptions = NO_OPTIONS,
-    oncology_centre: Centre = None,
-    report: Report = None,
-    as_json: AsJson = False,
-) -> None:
-    """Measure a model on other cases with a known outcome."""
-    from ovarian_desktop.reports.publishing import write_report
-    from ovarian_desktop.reports.training.evaluation import (
-        evaluation_figures,
-        evaluation_report,
-        evaluation_summary,
-    )
-    from ovarian_desktop.research.training import files
-
-    refuse_overwriting([model, file], [report])
-    cases = files.CaseFile(file, options, oncology_centre)
-    with progress_bar() as progress:
-        imported, evaluation = files.evaluate_on_file(model, cases, progress)
-        if report:
-            write_report(evaluation_report(evaluation), report)
-    lines = [evaluation.model.card.title, evaluation_summary(evaluation)]
-    _show(imported, evaluation_figures(evaluation), lines, as_json)
-
-
-def _show(
+def show_results(
     imported: "Imported", figures: dict[str, Any], lines: Iterable[str], as_json: bool
 ) -> None:
     """Results go to standard output, and all that concerns the file to standard error."""

@@ -46,7 +46,7 @@ class Calibration:
 def calibration(outcomes: ArrayLike, risks: ArrayLike) -> Calibration:
     y, values = with_risks(outcomes, risks)
     require_both(y, 1, "Calibration")
-    log_odds = special.logit(values.clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+    log_odds = log_odds_of(values)
     along = np.linspace(np.quantile(values, 0.01), np.quantile(values, 0.99), 30)
     return Calibration(
         slope=_slope(y, log_odds),
@@ -56,6 +56,10 @@ def calibration(outcomes: ArrayLike, risks: ArrayLike) -> Calibration:
         groups=tuple(_groups(y, values)),
         curve=tuple((risk, _smoothed(y, values, risk)) for risk in along.tolist()),
     )
+
+
+def log_odds_of(risks: Floats) -> Floats:
+    return np.asarray(special.logit(risks.clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)))
 
 
 def _log_loss(y: Flags, log_odds: Floats) -> float:

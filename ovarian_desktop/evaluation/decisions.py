@@ -1,12 +1,19 @@
 """What follows from acting on a score: errors by decision level, rejection, net benefit."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ovarian_desktop.evaluation.cases import Flags, Floats, as_flags, scored, with_risks
-from ovarian_desktop.evaluation.intervals import Estimate, proportion
+from ovarian_desktop.evaluation.intervals import (
+    Z95,
+    ConfidenceBand,
+    Estimate,
+    proportion,
+    wald,
+)
 
 _THRESHOLDS = np.arange(1, 51) / 100
 """The risks, 1% to 50%, at which someone might reasonably choose to refer a patient."""
@@ -61,8 +68,12 @@ class DecisionCurve:
     """Net benefit by threshold, of acting on the risks and of acting on everyone."""
 
     thresholds: Floats
-    net_benefit: Floats
+    band: ConfidenceBand
     treat_all: Floats
+
+    @property
+    def net_benefit(self) -> Floats:
+        return self.band.value
 
 
 def confusion(outcomes: ArrayLike, decisions: ArrayLike) -> Confusion:
@@ -85,16 +96,41 @@ def uncertain(scores: ArrayLike, margin: float) -> Flags:
     return (values > 0.5 - margin) & (values < 0.5 + margin)
 
 
-def decision_curve(outcomes: ArrayLike, risks: ArrayLike) -> DecisionCurve:
-    """Net benefit = (true positives − false positives · t / (1 − t)) / cases, at each threshold t.
+def net_benefit(counts: Confusion, threshold: float) -> Estimate:
+    """(true positives − false positives · t / (1 − t)) / cases, at the threshold t."""
+    return _mean_gain(counts.true_positives, counts.false_positives, counts.cases, threshold)
 
-    `risks` must be the patients' risks, not scores moved by an adjusted prior.
+
+def gain_over_treating_all(counts: Confusion, threshold: float) -> Estimate:
+    """The paired difference in net benefit, to which only the cases called negative contribute."""
+    lost = _mean_gain(counts.false_negatives, counts.true_negatives, counts.cases, threshold)
+    return Estimate(-lost.value, -lost.high, -lost.low)
+
+
+def _mean_gain(found: int, alarms: int, cases: int, threshold: float) -> Estimate:
+    """The mean of a gain that is 1, −t / (1 − t) or 0 for each case, with its 95% interval.
+
+    The interval is Wald's with z²/2 cases added to each of the two counts, as Agresti and Coull
+    do for a share: the plain one has no width while no cancer is missed, and so is far too sure.
     """
+    harm, added = threshold / (1 - threshold), Z95**2 / 2
+    shares = (np.array([found, alarms]) + added) / (cases + 3 * added)
+    centre = shares @ (1, -harm)
+    interval = wald(centre, np.sqrt((shares @ (1, harm**2) - centre**2) / (cases + 3 * added)))
+    value = (found - alarms * harm) / cases
+    return Estimate(value, min(interval.low, value), max(interval.high, value))
+
+
+def decision_curve(outcomes: ArrayLike, risks: ArrayLike) -> DecisionCurve:
+    """`risks` must be the patients' risks, not scores moved by an adjusted prior."""
     y, values = with_risks(outcomes, risks)
     found, alarms = (
         cases.size - np.sort(cases).searchsorted(_THRESHOLDS) for cases in (values[y], values[~y])
     )
+    gains = map(_mean_gain, found, alarms, repeat(y.size), _THRESHOLDS)
     harm, prevalence = _THRESHOLDS / (1 - _THRESHOLDS), y.mean()
     return DecisionCurve(
-        _THRESHOLDS, (found - alarms * harm) / y.size, prevalence - (1 - prevalence) * harm
+        _THRESHOLDS,
+        ConfidenceBand(*np.transpose(list(map(astuple, gains)))),
+        prevalence - (1 - prevalence) * harm,
     )

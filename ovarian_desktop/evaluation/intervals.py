@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
+from ovarian_desktop.evaluation.cases import Floats
+
 Z95 = NormalDist().inv_cdf(0.975)
 
 
@@ -12,6 +14,19 @@ class Estimate:
     value: float
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class ConfidenceBand:
+    """A curve with the interval of each of its points."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+
+def wald_band(values: Floats, errors: Floats) -> ConfidenceBand:
+    return ConfidenceBand(values, values - Z95 * errors, values + Z95 * errors)
 
 
 def wald(value: float, se: float) -> Estimate:

@@ -20,6 +20,7 @@ from ovarian_desktop.evaluation.discrimination import (
     auc_estimate,
     compare_aucs,
 )
+from ovarian_desktop.evaluation.intervals import Estimate
 from ovarian_desktop.refusal import Refusal
 
 FEWEST_TO_COMPARE = 10
@@ -48,6 +49,10 @@ class Predictor:
     @property
     def scored(self) -> Flags:
         return ~np.isnan(self.values)
+
+    @property
+    def decides(self) -> bool:
+        return self.decisions is not None or self.cut_off is not None
 
     def positive(self, cut_off: float | None = None) -> Flags:
         """Which cases it calls positive: at `cut_off`, or else by its own decisions or cut-off."""
@@ -148,10 +153,15 @@ class Predictions:
             [each for each in self.predictors if each.classes],
             self.attributes[attribute],
         )
-        classes = list(models[0].classes) if models else []
+        classes = list(dict.fromkeys(name for each in models for name in each.classes))
         return {
             name: Predictions(
-                true == name, [Predictor(each.id, each.classes[name]) for each in models]
+                true == name,
+                [
+                    Predictor(each.id, np.where(each.scored, each.classes[name], np.nan))
+                    for each in models
+                    if name in each.classes
+                ],
             ).take(np.isin(true, classes))
             for name in classes
         }
@@ -167,6 +177,10 @@ class Predictions:
     def calibration(self, id: str, fewest: int = 2) -> Calibration | None:
         possible = self[id].is_risk and self._enough(id, fewest)
         return calibration(*self.pair(id)) if possible else None
+
+    def slope_and_intercept(self, id: str, fewest: int = 2) -> tuple[Estimate | None, ...]:
+        fitted = self.calibration(id, fewest)
+        return (fitted.slope, fitted.intercept) if fitted else (None, None)
 
     def confusion(self, id: str, cut_off: float | None = None) -> Confusion:
         scored = self[id].scored

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
     from ovarian_desktop.evaluation.calibration import Calibration
     from ovarian_desktop.evaluation.decisions import DecisionCurve
     from ovarian_desktop.evaluation.discrimination import ROC
+    from ovarian_desktop.evaluation.flexible_calibration import CalibrationCurve
 
 GUIDE: dict[str, Any] = {"color": "0.5", "linewidth": 0.8, "zorder": 1}
 """The look of a reference line."""
+
+SHADE: dict[str, Any] = {"color": "C0", "alpha": 0.18, "linewidth": 0}
+"""The look of a confidence band."""
 
 Key = dict[str, Any]
 """What a chart has drawn, by its name in the legend."""
@@ -111,10 +115,42 @@ class CalibrationChart(Chart):
 
 
 @dataclass(frozen=True)
+class CalibrationBandChart(Chart):
+    """One predictor's curve and groups, over the distribution of its risks."""
+
+    size = (4.6, 4.6)
+    curve: "CalibrationCurve"
+    calibration: "Calibration"
+    risks: Floats
+    name: str
+
+    def draw(self, axes: "Axes") -> Key:
+        x, observed, groups = self.curve.predicted, self.curve.observed, self.calibration.groups
+        counts, edges = np.histogram(self.risks, 50, (0, 1))
+        spread = axes.stairs(
+            0.12 * np.sqrt(counts / counts.max()), edges, fill=True, color="0.6", alpha=0.4
+        )
+        band = axes.fill_between(x, observed.low, observed.high, **SHADE)
+        (line,) = axes.plot(x, observed.value, **line_style(0))
+        points = _with_intervals(
+            axes, [each.predicted for each in groups], [each.observed for each in groups], 1
+        )
+        points.set_linestyle("none")
+        _square(axes, f"Risk by {textwrap.fill(self.name, 50)}", "Observed proportion", 1)
+        return {
+            "Curve and 95% band": (band, line),
+            "Groups of cases": points,
+            "Spread of the risks": spread,
+        }
+
+
+@dataclass(frozen=True)
 class DecisionChart(Chart):
     """Curves of the same cases and thresholds."""
 
     curves: Mapping[str, "DecisionCurve"]
+    with_band: bool = False
+    """Shade the first curve's confidence band."""
 
     def draw(self, axes: "Axes") -> Key:
         first = next(iter(self.curves.values()))
@@ -125,7 +161,12 @@ class DecisionChart(Chart):
         }
         lines["Refer everyone"] = axes.plot(percents, first.treat_all, **GUIDE)[0]
         lines["Refer no one"] = axes.axhline(0, linestyle=":", **GUIDE)
-        top = max(first.treat_all.max(), *(c.net_benefit.max() for c in self.curves.values()), 0.01)
+        tops = [curve.net_benefit.max() for curve in self.curves.values()]
+        if self.with_band:
+            band = first.band
+            axes.fill_between(percents, band.low, band.high, **SHADE)
+            tops.append(band.high.max())
+        top = max(first.treat_all.max(), *tops, 0.01)
         axes.set(xlabel="Risk threshold (%)", ylabel="Net benefit", ylim=(-0.15 * top, 1.08 * top))
         axes.set_xlim(0, percents.max())
         return lines
@@ -170,6 +211,29 @@ class TrendChart(Chart):
         axes.set_xticks(places[::step], self.periods[::step])
         axes.set(ylabel=self.y_label, xlim=(-0.5, len(places) - 0.5))
         return lines
+
+
+@dataclass(frozen=True)
+class ForestChart(Chart):
+    """Estimates with their intervals, one to a line. A reference line runs through the first."""
+
+    estimates: Mapping[str, Estimate]
+    x_label: str
+
+    @property
+    def size(self) -> tuple[float, float]:  # type: ignore[override]
+        return 6.4, 0.9 + 0.32 * len(self.estimates)
+
+    def draw(self, axes: "Axes") -> Key:
+        value, low, high = np.transpose([(e.value, e.low, e.high) for e in self.estimates.values()])
+        places = np.arange(value.size)
+        axes.axvline(value[0], **GUIDE)
+        axes.hlines(places, low, high, color="C0")
+        axes.plot(value, places, "s", color="C0")
+        axes.set_yticks(places, map(short, self.estimates))
+        axes.set(xlabel=self.x_label, ylim=(value.size - 0.5, -0.5))
+        axes.tick_params(axis="y", length=0)
+        return {}
 
 
 @dataclass(frozen=True)

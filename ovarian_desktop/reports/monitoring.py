@@ -15,19 +15,16 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_record
 from ovarian_desktop.reports.charts import TrendChart
 from ovarian_desktop.reports.document import Document, Figure, Notice, Paragraph, Section, Table
-from ovarian_desktop.reports.exam.advice_wording import BANDS
+from ovarian_desktop.reports.exam.advice_wording import stored_headline
 from ovarian_desktop.reports.publishing import write_report
-from ovarian_desktop.reports.results import ResultsReport
-from ovarian_desktop.reports.wording import NONE, decimal_interval, percent_interval
-from ovarian_desktop.research.monitoring import TOP_LINE, Monitoring, monitor
-from ovarian_desktop.scores.bands import Band, percent
+from ovarian_desktop.reports.results import FEWEST, SCORE_HEADINGS, ResultsReport, too_few
+from ovarian_desktop.reports.wording import NONE, decimal_interval
+from ovarian_desktop.research.monitoring import Monitoring, monitor
+from ovarian_desktop.research.predictions import TOP_LINE
+from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.registry import SCORES
 
-FEWEST = 5
-"""Benign and malignant lesions, each, below which no AUC or calibration is worked out."""
-_ENOUGH = 100
 _MOST_LISTED = 50
-_HEADINGS = ("Lesions", "Missed cancers", "Sensitivity (%)", "Specificity (%)", "AUC")
 
 
 def monitoring_report(
@@ -45,6 +42,14 @@ def monitoring_report(
     for done, part in enumerate(parts):
         progress(0.5 + done / len(parts) / 2, "Working out the figures")
         sections += part(ResultsReport(table, names))
+    later = [
+        Paragraph(
+            f"{SCORES[id].name} was added to the program after {count:,} of the lesions were "
+            "saved, and for those is worked out from the saved findings."
+        )
+        for id, count in monitoring.computed_later.items()
+    ]
+    sections[0] = replace(sections[0], blocks=[*sections[0].blocks, *later])
     return Document(
         "Monitoring",
         f"Operated lesions: {len(table):,}. Malignant: {table.outcomes.sum():,}. "
@@ -72,41 +77,16 @@ def _cautions(monitoring: Monitoring) -> Iterator[str]:
             f"Imported lesions: {imported:,} of {len(table):,}. Their results were worked out "
             "at the import, and were not issued at the exam."
         )
-    for id, count in monitoring.computed_later.items():
-        yield (
-            f"{SCORES[id].name} is newer than {count:,} of the lesions, and for those is worked "
-            "out from the saved findings."
-        )
-    if table.rarer < _ENOUGH:
-        yield (
-            f"With fewer than {_ENOUGH} benign and {_ENOUGH} malignant lesions the figures are "
-            "rough: go by the intervals."
-        )
-
-
-def _cells(table: Predictions, id: str) -> tuple[str, ...]:
-    counts = table.confusion(id)
-    return (
-        f"{counts.cases:,}",
-        f"{counts.false_negatives:,} of {counts.false_negatives + counts.true_positives:,}",
-        percent_interval(counts.sensitivity),
-        percent_interval(counts.specificity),
-        decimal_interval(table.auc(id, FEWEST)),
-    )
+    yield from too_few(table)
 
 
 def _overall(report: ResultsReport) -> Iterator[Section]:
-    table = Table(
-        "scores",
-        "Each score, on the lesions that it gave a result for",
-        ("Score", "Counts as malignant", *_HEADINGS),
-        [(report.name(id), report.rule(id), *_cells(report.table, id)) for id in report.table.ids],
+    table = report.score_table(
         "Results are those last saved before the histology was entered. Borderline tumours count "
         "as malignant. In brackets: 95% intervals, which take each lesion as "
         f"independent. An AUC needs {FEWEST} lesions of each kind, and is lower for a score with "
         "few categories. Only operated lesions count, so a cancer that was never operated on is "
-        "not seen here.",
-        labels=2,
+        "not seen here."
     )
     yield Section("Results against histology", [table])
 
@@ -120,7 +100,7 @@ def _beside_examiners(report: ResultsReport) -> Iterator[Section]:
     rows = []
     for id in report.table.ids:
         if id != "examiner" and (both := report.table.complete(id, "examiner")):
-            ours, theirs = _cells(both, id), _cells(both, "examiner")
+            ours, theirs = map(report.on(both).score_cells, (id, "examiner"))
             rows.append((report.name(id), *ours[:2], theirs[1], ours[3], theirs[3]))
     header = ["Score", "Lesions", "Cancers it missed", "Cancers the examiner missed"]
     header += ["Its specificity (%)", "The examiner's (%)"]
@@ -140,13 +120,13 @@ def _missed(report: ResultsReport) -> Iterator[Section]:
                 str(table.attributes[name][at] or NONE)
                 for name in ("case", "day", "side", "outcome")
             ),
-            BANDS[Band(int(table[TOP_LINE].values[at]))],
+            stored_headline(table.attributes["advice"][at]),
             NONE if isnan(adnex[at]) else percent(adnex[at]),
         )
         for at in missed[::-1][:_MOST_LISTED]
     ]
     if rows:
-        header = ("Case", "Exam date", "Side", "Histology", "Band as issued", "ADNEX")
+        header = ("Case", "Exam date", "Side", "Histology", "Top line as issued", "ADNEX")
         some = f"The latest {len(rows)} of {missed.size:,}"
         title = some if missed.size > len(rows) else "To review"
         note = "To open one, search the Cases tab for # and its number."
@@ -189,9 +169,14 @@ def _over_time(report: ResultsReport) -> Iterator[Section]:
     table = Table(
         "over-time",
         "By the exam's date",
-        ("Score", "Period", *_HEADINGS, "Calibration intercept"),
+        ("Score", "Period", *SCORE_HEADINGS, "Calibration intercept"),
         [
-            (report.name(id), period, *_cells(part, id), decimal_interval(_intercept(part, id), 2))
+            (
+                report.name(id),
+                period,
+                *report.on(part).score_cells(id),
+                decimal_interval(_intercept(part, id), 2),
+            )
             for id in report.table.ids
             for period, part in periods.items()
             if part[id].scored.any()

@@ -1,7 +1,9 @@
 """A document on disk: one HTML file, or a folder with its tables and figures too."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.progress import Progress, silent
@@ -12,6 +14,20 @@ from ovarian_desktop.reports.html import to_html
 from ovarian_desktop.saving import atomic_write
 
 _FORMATS: tuple[Format, ...] = ("svg", "pdf", "png")
+_TABLE_FORMATS = ("csv", "xlsx")
+_COUNT = re.compile(r"0|[1-9]\d{0,2}(,\d{3})*")
+
+
+class CaseTable(NamedTuple):
+    """Each case's predictions, which stand in the folder but not in the report."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+def own_files(folder: Path) -> list[Path]:
+    """What a run replaces outside tables/ and figures/: the report, then the predictions."""
+    return [folder / "report.html", *(folder / f"predictions.{kind}" for kind in _TABLE_FORMATS)]
 
 
 def write_report(document: Document, path: Path) -> None:
@@ -32,8 +48,13 @@ def prepare_folder(folder: Path) -> None:
         raise Refusal(f"The folder {folder} could not be made: {error.strerror}.") from error
 
 
-def write_folder(document: Document, folder: Path, progress: Progress = silent) -> Path:
-    """Write report.html, tables/*.csv and figures/* as SVG, PDF and PNG. Returns the report."""
+def write_folder(
+    document: Document,
+    folder: Path,
+    progress: Progress = silent,
+    predictions: CaseTable | None = None,
+) -> Path:
+    """Write report.html, tables/* as CSV and xlsx, and figures/* as SVG, PDF and PNG."""
     figures = document.every(Figure)
     drawn = {}
     # Nothing is written until all is drawn, so that cancelling leaves an earlier run whole.
@@ -43,17 +64,32 @@ def write_folder(document: Document, folder: Path, progress: Progress = silent) 
     page = to_html(document, {name: files["svg"] for name, files in drawn.items()})
 
     prepare_folder(folder)
-    _remove_earlier_results(report := folder / "report.html")
+    report, *of_cases = own_files(folder)
+    _remove_earlier_results(report)
     for name, files in drawn.items():
         for kind, content in files.items():
             _write(folder / "figures" / f"{name}.{kind}", content)
     heading, stamp = (["Data"], [document.stamp]) if document.stamp else ([], [])
     for table in document.every(Table):
-        rows = ([*row, *stamp] for row in table.rows)
-        path = folder / "tables" / f"{table.name}.csv"
-        write_table(path, [*table.header, *heading], rows, for_excel=True)
+        header, path = [*table.header, *heading], folder / "tables" / table.name
+        rows = [[*row, *stamp] for row in table.rows]
+        write_table(path.with_suffix(".csv"), header, rows, for_excel=True)
+        write_table(path.with_suffix(".xlsx"), header, (_with_counts(row, table) for row in rows))
+    if predictions:
+        for path in of_cases:
+            write_table(
+                path, [*predictions.header, *heading], ([*r, *stamp] for r in predictions.rows)
+            )
     _write(report, page.encode())
     return report
+
+
+def _with_counts(row: Sequence[str], table: Table) -> list[object]:
+    """Counts as numbers. Other figures stay text, which keeps their decimals as reported."""
+    return [
+        int(cell.replace(",", "")) if at >= table.labels and _COUNT.fullmatch(cell) else cell
+        for at, cell in enumerate(row)
+    ]
 
 
 def _remove_earlier_results(report: Path) -> None:
@@ -63,9 +99,11 @@ def _remove_earlier_results(report: Path) -> None:
     try:
         page = report.read_text(encoding="utf-8", errors="replace")
         for kind, name in re.findall(r'<figure class="(table|chart)" data-name="([\w-]+)">', page):
-            figures = [f"figures/{name}.{suffix}" for suffix in _FORMATS]
-            for file in [f"tables/{name}.csv"] if kind == "table" else figures:
-                (report.parent / file).unlink(missing_ok=True)
+            part, suffixes = (
+                ("tables", _TABLE_FORMATS) if kind == "table" else ("figures", _FORMATS)
+            )
+            for suffix in suffixes:
+                (report.parent / part / f"{name}.{suffix}").unlink(missing_ok=True)
     except OSError as error:
         raise Refusal(f"{error.filename} could not be replaced: {error.strerror}.") from error
 

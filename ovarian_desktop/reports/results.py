@@ -11,10 +11,21 @@ from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.reports.charts import CalibrationChart, DecisionChart, RocChart
 from ovarian_desktop.reports.document import Block, Figure, Paragraph, Section, Table
-from ovarian_desktop.reports.wording import decimal, decimal_interval, p_value, percent_interval
+from ovarian_desktop.reports.wording import (
+    NONE,
+    decimal,
+    decimal_interval,
+    p_value,
+    percent_interval,
+)
 from ovarian_desktop.scores.registry import SCORES
 
 THRESHOLDS = (0.01, 0.05, 0.1, 0.2, 0.5)
+FEWEST = 5
+"""Cases of each outcome, below which a part of the cases gets no AUC or calibration."""
+_ENOUGH = 100
+
+SCORE_HEADINGS = ("Lesions", "Missed cancers", "Sensitivity (%)", "Specificity (%)", "AUC")
 MEASURE_HEADINGS = tuple(f"{measure} (%)" for measure in MEASURES)
 WILSON = "In brackets: Wilson's 95% interval."
 CALIBRATION_NOTE = (
@@ -28,17 +39,23 @@ NET_BENEFIT_NOTE = (
 
 _NAMES = {
     "top_line": "Top line",
+    "adnex_without_ca125": "ADNEX without CA 125",
     "logistic": "Logistic regression",
     "active": "Active model",
 }
-_RULES = {"top_line": "intermediate or high risk", "orads": "4 or 5"}
-_IN_A_SENTENCE = {"logistic": "logistic regression", "active": "the active model"}
+_RULES = {"top_line": "specialist imaging or oncology", "orads": "4 or 5"}
+_IN_A_SENTENCE = {
+    "top_line": "the top line",
+    "examiner": "the examiner",
+    "logistic": "logistic regression",
+    "active": "the active model",
+}
 _VERDICTS: dict[Verdict, str] = {
     "worse": "worse than",
     "alike": "not distinguishable from",
     "better": "better than",
 }
-_MENOPAUSE = {False: "Before the menopause", True: "After the menopause"}
+MENOPAUSE = {False: "Before the menopause", True: "After the menopause"}
 
 
 @dataclass(frozen=True)
@@ -57,12 +74,22 @@ class ResultsReport:
 
     def rule(self, id: str) -> str:
         """When a predictor counts as calling a lesion malignant."""
-        if id not in SCORES:
-            return _RULES.get(id, "its decision as issued")
-        score = SCORES[id]
-        if score.grades:
+        predictor, score = self.table[id], SCORES.get(id)
+        if id in _RULES:
+            return _RULES[id]
+        if score and score.grades:
             return listed(score.grades[int(score.cut_off) :], "or")
-        return _RULES.get(id) or f"{score.cut_off:{'.0%' if score.is_risk else 'g'}} or more"
+        if score and (later := score.postmenopausal_cut_off):
+            return f"{score.cut_off:.1%} or more; {later:.1%} after the menopause"
+        if (cut_off := score.cut_off if score else predictor.cut_off) is None:
+            return "its decision as issued" if predictor.decides else "no cut-off given"
+        return f"{100 * cut_off:g}% or more" if predictor.is_risk else f"{cut_off:g} or more"
+
+    def key(self, id: str) -> str:
+        """Its name in JSON and as a column: without "model:" or "column:", if that is unique."""
+        names = [each.partition(":")[2] or each for each in self.table.ids]
+        name = names[self.table.ids.index(id)]
+        return name if names.count(name) == 1 else id
 
     def in_a_sentence(self, id: str) -> str:
         return _IN_A_SENTENCE.get(id) or self.name(id)
@@ -80,20 +107,21 @@ class ResultsReport:
         ).strip()
 
     def headline(self, id: str) -> str:
-        fitted, area = self.table.calibration(id), decimal_interval(self.table.auc(id))
-        slope = fitted.slope if fitted else None
+        slope, area = self.table.slope_and_intercept(id)[0], decimal_interval(self.table.auc(id))
         fit = f"calibration slope {decimal_interval(slope, 2)}" if slope else "no calibration slope"
         return f"AUC {area} and {fit} on {self.table[id].scored.sum():,} cases"
 
-    def verdict(self, subject: str, noun: str) -> str:
+    def verdict(self, subject: str, noun: str, article: str = "the ") -> str:
         """One sentence, with the bad news first. `noun` is such as "candidate"."""
         comparisons, clauses = self.table.comparisons(subject), []
         for verdict, words in _VERDICTS.items():
             if others := [id for id, each in comparisons.items() if each.verdict == verdict]:
                 clauses.append(f"{words} {listed(map(self.in_a_sentence, others))}")
         if not clauses:
-            return f"The {noun} could not be compared with any other on these cases."
-        return f"By AUC, the {noun} is {', and '.join(clauses)}."
+            return (
+                f"{article.capitalize()}{noun} could not be compared with any other on these cases."
+            )
+        return f"By AUC, {article}{noun} is {', and '.join(clauses)}."
 
     def sections(self, subject: str) -> list[Section]:
         """Everything about one predictor, beside the others."""
@@ -107,13 +135,37 @@ class ResultsReport:
         return [
             Section("Discrimination", [self.comparison_table(subject), *self._notes()]),
             Section("Curves", [cases, *figures, shared.calibration_table()]),
-            *self._type_sections(),
+            *self.type_sections(),
             Section("Decisions", [shared.threshold_table()]),
             *(
-                shared.on(part)._subgroup(_MENOPAUSE[value])
+                shared.on(part)._subgroup(MENOPAUSE[value])
                 for value, part in shared.table.by("postmenopausal").items()
             ),
         ]
+
+    def score_cells(self, id: str) -> tuple[str, ...]:
+        """The cells under `SCORE_HEADINGS`."""
+        table, outcomes = self.table, self.table.pair(id)[0]
+        decisions = (NONE,) * 3
+        if table[id].decides:
+            counts = table.confusion(id)
+            missed = f"{counts.false_negatives:,} of {outcomes.sum():,}"
+            decisions = (
+                missed,
+                percent_interval(counts.sensitivity),
+                percent_interval(counts.specificity),
+            )
+        return f"{outcomes.size:,}", *decisions, decimal_interval(table.auc(id, FEWEST))
+
+    def score_table(self, note: str) -> Table:
+        return Table(
+            "scores",
+            "Each score, on the lesions that it gave a result for",
+            ("Score", "Counts as malignant", *SCORE_HEADINGS),
+            [(self.name(id), self.rule(id), *self.score_cells(id)) for id in self.table.ids],
+            note,
+            labels=2,
+        )
 
     def comparison_table(self, subject: str) -> Table:
         rows = [
@@ -134,7 +186,7 @@ class ResultsReport:
                 "Against",
                 "Cases",
                 ours,
-                "Its rival's AUC",
+                "The other's AUC",
                 "Difference",
                 "p",
             ),
@@ -219,14 +271,14 @@ class ResultsReport:
         table = renamed(self.threshold_table(), title.lower().replace(" ", "-"))
         return Section(title, [Paragraph(summary), table])
 
-    def _type_sections(self) -> Iterator[Section]:
+    def type_sections(self) -> Iterator[Section]:
         rows = []
         for kind, part in self.table.one_against_rest("outcome").items():
-            id = part.ids[0]
-            fitted = part.calibration(id)
-            slope = decimal_interval(fitted.slope if fitted else None, 2)
-            count = f"{part.outcomes.sum():,}"
-            rows.append((kind.capitalize(), count, decimal_interval(part.auc(id)), slope))
+            for id in part.ids:
+                slope = decimal_interval(part.slope_and_intercept(id)[0], 2)
+                area, count = decimal_interval(part.auc(id)), f"{part.pair(id)[0].sum():,}"
+                whose = f", by {self.name(id)}" if len(part.ids) > 1 else ""
+                rows.append((f"{kind.capitalize()}{whose}", count, area, slope))
         if rows:
             header = ("Type", "Cases", "AUC", "Calibration slope")
             note = (
@@ -234,12 +286,20 @@ class ResultsReport:
                 "benign."
             )
             table = Table("types", "Each type against the rest", header, rows, note)
-            yield Section("The four types", [table])
+            yield Section("The tumour types", [table])
 
 
 def measure_cells(counts: Confusion) -> list[str]:
     """The cells under `MEASURE_HEADINGS`."""
     return [percent_interval(measure) for measure in counts.measures]
+
+
+def too_few(table: Predictions) -> Iterator[str]:
+    if table.rarer < _ENOUGH:
+        yield (
+            f"With fewer than {_ENOUGH} benign and {_ENOUGH} malignant lesions the figures are "
+            "rough: go by the intervals."
+        )
 
 
 def counted(table: Predictions) -> str:

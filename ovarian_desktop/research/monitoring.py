@@ -9,20 +9,21 @@ from typing import Any
 import numpy as np
 
 from ovarian_desktop.assessment.issued import LSSVM
-from ovarian_desktop.evaluation.predictions import Predictions, Predictor
+from ovarian_desktop.evaluation.predictions import Predictions
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Operated
-from ovarian_desktop.research.predictions import attribute_columns
-from ovarian_desktop.scores.bands import Band
+from ovarian_desktop.research.predictions import (
+    TOP_LINE,
+    Result,
+    attribute_columns,
+    issued_predictor,
+    top_line_result,
+)
 from ovarian_desktop.scores.registry import SCORES
 
-TOP_LINE = "top_line"
 _MOST_PERIODS = 12
-
-Result = Mapping[str, Any]
-"""One score's "value", and whether it was "positive", as in `assessment.issued`."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,17 @@ def monitor(
     used = {id: result for each in reversed(results) for id, result in each.items()}
     standard = [id for id in (TOP_LINE, *SCORES) if id in used]
     models = {id: result for id, result in used.items() if "model" in result}
+    predictors = [
+        issued_predictor(
+            id,
+            [each.get(id) for each in results],
+            is_risk=SCORES[id].is_risk if id in SCORES else id in models,
+        )
+        for id in (*standard, *models)
+    ]
     table = Predictions(
         np.array([row["outcome"] != "benign" for row in rows]),
-        [_predictor(id, results) for id in (*standard, *models)],
+        predictors,
         attribute_columns(rows, rows[0]),
     )
     later = Counter(id for each in results for id, result in each.items() if "later" in result)
@@ -93,6 +102,7 @@ def _row(operated: Operated) -> dict[str, Any]:
         "outcome": operated.outcome,
         "simulated": bool(values.get("simulated")),
         "imported": operated.imported,
+        "advice": operated.issued.results["lesions"][operated.lesion]["advice"],
         "results": _results(operated),
     }
 
@@ -103,24 +113,15 @@ def _results(operated: Operated) -> dict[str, Result]:
     results = dict(lesion["scores"])
     if model := results.pop(LSSVM, None):
         results[f"{LSSVM}:{model['model']}:{model['version']}"] = model
-    if band := lesion["advice"]["band"]:
-        results[TOP_LINE] = {"value": band, "positive": Band(band).refers}
+    if top_line := top_line_result(lesion["advice"]):
+        results[TOP_LINE] = top_line
     if later := SCORES.keys() - issued["declared"]:
         findings = operated.exam.findings()[operated.lesion]
         for score in map(SCORES.__getitem__, later):
             if isinstance(value := score.number(findings), float | int):
-                results[score.id] = {"value": value, "positive": score.positive(value), "later": 1}
+                positive = score.positive(value, findings)
+                results[score.id] = {"value": value, "positive": positive, "later": True}
     return results
-
-
-def _predictor(id: str, results: Sequence[Mapping[str, Result]]) -> Predictor:
-    own = [each.get(id, {"value": np.nan, "positive": False}) for each in results]
-    return Predictor(
-        id,
-        np.array([result["value"] for result in own], dtype=float),
-        is_risk=SCORES[id].is_risk if id in SCORES else id != TOP_LINE,
-        decisions=np.array([result["positive"] for result in own], dtype=bool),
-    )
 
 
 def _periods(days: Sequence[date | None]) -> list[str | None]:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from ovarian_desktop.exam.findings import Findings, NotGiven
-from ovarian_desktop.scores import adnex, lr2, orads, rmi, simple_rules
+from ovarian_desktop.scores import adnex, lr2, orads, rmi, roma, simple_rules
 from ovarian_desktop.scores.bands import REFERRAL_RISK
 
 
@@ -41,6 +41,8 @@ class Score:
     """What `ovarian assess` writes of a result, by column."""
     facts: str = ""
     """The title of its page in resources/score_facts.toml."""
+    postmenopausal_cut_off: float | None = None
+    """In place of `cut_off`, for a score that has two."""
 
     def result(self, findings: Findings) -> Any:
         return attempts(self.compute, [findings])[0]
@@ -52,8 +54,9 @@ class Score:
         value = self.value(result)
         return NotGiven() if value is None else value
 
-    def positive(self, value: float) -> bool:
-        return value >= self.cut_off
+    def positive(self, value: float, findings: Findings | None = None) -> bool:
+        later = findings and findings.values.get("postmenopausal") and self.postmenopausal_cut_off
+        return value >= (later or self.cut_off)
 
     def refers(self, value: float) -> bool | None:
         """None for a middle grade, which counts as positive but points neither way."""
@@ -113,6 +116,9 @@ _DECLARED = (
     _rmi(2),
     _rmi(3),
     _rmi(4),
+    Score("ca125", "CA 125 alone", ("ca125",), lambda found: found.need("ca125")[0], cut_off=35),
+    Score("roma", "ROMA", ("postmenopausal", "ca125"), roma.roma, cut_off=roma.CUT_OFFS[0],
+          postmenopausal_cut_off=roma.CUT_OFFS[1], is_risk=True),
 )  # fmt: skip
 
 SCORES = {score.id: score for score in _DECLARED}

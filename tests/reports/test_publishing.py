@@ -47,7 +47,7 @@ def test_the_folder_holds_every_table_and_figure(tmp_path):
     report = write_folder(DOCUMENT, tmp_path / "new" / "study")
     files = {path.relative_to(report.parent).as_posix() for path in report.parent.rglob("*.*")}
     figures = {f"figures/line.{kind}" for kind in ("svg", "pdf", "png")}
-    assert files == {"report.html", "tables/counts.csv", *figures}
+    assert files == {"report.html", "tables/counts.csv", "tables/counts.xlsx", *figures}
     with (report.parent / "tables/counts.csv").open(encoding="utf-8-sig", newline="") as file:
         header, first, _ = csv.reader(file)
     assert header == [TEXT, "n", "Data"]

@@ -40,7 +40,7 @@ _SELECTION = {
     "rank-one": f"Up to {MOST_SELECTED} were added one at a time by leave-one-out AUC.",
     "ard": f"The best {MOST_SELECTED} were kept by automatic relevance determination.",
 }
-_FOR_THE_AUTHORS = (
+FOR_THE_AUTHORS = (
     "The program cannot know these, and TRIPOD+AI asks for them: the clinical setting, the centres "
     "and who was eligible; why these patients were operated on, and how long after the scan; "
     "whether examiners and pathologists were blind to each other's findings; the examiners' "
@@ -264,4 +264,4 @@ def _limits(candidate: Candidate) -> Iterator[str]:
             f"The {len(cases):,} cases are of {patients:,} patients, and the intervals and tests "
             "treat them as independent."
         )
-    yield _FOR_THE_AUTHORS
+    yield FOR_THE_AUTHORS

@@ -10,14 +10,13 @@ from ovarian_desktop.exam.parsing import plain
 from ovarian_desktop.exam.variables import VARIABLES, variable
 from ovarian_desktop.exchange.tables.importing import Imported, read_cases
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
-from ovarian_desktop.models.file import load_model, save_model
+from ovarian_desktop.models.file import save_model
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.record.folders import outside_the_program
 from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.candidate import Candidate, train
 from ovarian_desktop.research.training.cases import Cases, Source, assemble
-from ovarian_desktop.research.training.external import Evaluation, evaluate
 from ovarian_desktop.research.training.recipe import Recipe
 
 _INPUT_FIELDS = frozenset(each.field for each in VARIABLES.values())
@@ -73,12 +72,6 @@ def train_on_file(
     candidate = train(cases, recipe, name=name, progress=portion(progress, 0.1, 1))
     save_model(candidate.model, output)
     return imported, candidate
-
-
-def evaluate_on_file(path: Path, file: CaseFile, progress: Progress) -> tuple[Imported, Evaluation]:
-    model = load_model(path)
-    imported, cases = file.read({each.field for each in model.inputs}, model.own_fields, progress)
-    return imported, evaluate(model, cases)
 
 
 def _variables(text: str, imported: Imported) -> list[str]:

@@ -29,16 +29,22 @@ _MARKS: dict[bool | None, tuple[str, Tone]] = {
 
 class ExplorePage(QWidget):
     def __init__(
-        self, exploration: Exploration, document: Document, onward: Action, recode: Action
+        self,
+        exploration: Exploration,
+        document: Document,
+        onward: Action,
+        recode: Action,
+        validate: Action,
     ) -> None:
         super().__init__()
         self.view = DocumentView("The cases, explored")
         self.view.show_document(document)
         reversed_ = bool(exploration.diagnostics.reversed_outcomes)
         self.recode = button("Correct the outcome", recode, "primary")
+        self.validate = button("Validate without training", validate)
         self.go = button("Next: train", onward, "normal" if reversed_ else "primary")
         verdict = NoticeLabel()
-        self.setLayout(column(verdict, self.view, row(None, self.recode, self.go)))
+        self.setLayout(column(verdict, self.view, row(None, self.recode, self.validate, self.go)))
         self.recode.setVisible(reversed_)
         if reversed_:
             verdict.say("Benign and malignant seem to be swapped. Correct that first.", "danger")

@@ -19,11 +19,13 @@ from ovarian_desktop.research.training.candidate import Candidate
 from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.exploration import Exploration, explore
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.validation.subgroups import usable_columns
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.admin.data_page import Chosen, DataPage
 from ovarian_desktop.ui.admin.models_page import ModelsPage, where_to_export
 from ovarian_desktop.ui.admin.result_pages import ActivatePage, ComparePage, ExplorePage
 from ovarian_desktop.ui.admin.train_page import TrainPage
+from ovarian_desktop.ui.admin.validate_page import ValidatePage
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
@@ -40,12 +42,13 @@ class Step(IntEnum):
     TRAIN = 2
     COMPARE = 3
     ACTIVATE = 4
-    MODELS = 5
+    VALIDATE = 5
+    MODELS = 6
 
     @property
     def title(self) -> str:
         name = self.name.capitalize()
-        return name if self is Step.MODELS else f"{self + 1}  {name}"
+        return name if self > Step.ACTIVATE else f"{self + 1}  {name}"
 
 
 _NO_CASES = ("No cases yet", "Choose the saved cases, a file, or both.", Step.DATA)
@@ -53,6 +56,7 @@ _NO_CANDIDATE = ("No candidate yet", "Train a model, and its results appear here
 _BEFOREHAND = {
     Step.EXPLORE: _NO_CASES,
     Step.TRAIN: _NO_CASES,
+    Step.VALIDATE: _NO_CASES,
     Step.COMPARE: _NO_CANDIDATE,
     Step.ACTIVATE: _NO_CANDIDATE,
     Step.MODELS: (
@@ -113,7 +117,8 @@ class Workbench(QWidget):
 
     def _forget_from(self, first: Step) -> None:
         """Results of other cases, or of an earlier run, must not pass for the present ones."""
-        for step in range(first, Step.MODELS):
+        # A validation rests on the cases alone, so it outlasts a run of training.
+        for step in range(first, Step.MODELS if first is Step.EXPLORE else Step.VALIDATE):
             self._put(Step(step), None)
 
     def _go(self, step: Step) -> None:
@@ -140,23 +145,38 @@ class Workbench(QWidget):
 
     def _explore(self, chosen: Chosen) -> None:
         clinic, own_fields = self._login.clinic, self._session.own_fields
+        imported = self._data.preview.imported if chosen.file else None
 
-        def work(progress: Progress) -> tuple[Exploration, Document]:
+        def work(progress: Progress) -> tuple[Exploration, Document, dict[str, str]]:
             progress(0.1, "Gathering the cases")
             saved_in = clinic if chosen.saved else None
             cases = activation.gather(saved_in, own_fields, chosen.file, chosen.oncology_centre)
             progress(0.5, "Describing the cases")
             found = explore(cases)
-            return found, exploration_report(found)
+            return found, exploration_report(found), usable_columns(cases, imported)
 
         self._run(work, lambda result: self._explored(*result))
 
-    def _explored(self, found: Exploration, document: Document) -> None:
+    def _explored(self, found: Exploration, document: Document, subgroups: dict[str, str]) -> None:
         self._forget_from(Step.EXPLORE)
-        explored = ExplorePage(found, document, lambda: self._go(Step.TRAIN), self._recode)
+        explored = ExplorePage(
+            found,
+            document,
+            lambda: self._go(Step.TRAIN),
+            self._recode,
+            lambda: self._go(Step.VALIDATE),
+        )
         self._put(Step.EXPLORE, explored)
         page = TrainPage(found, lambda recipe, name: self._train(found.cases, recipe, name))
         self._put(Step.TRAIN, page)
+        validate = ValidatePage(
+            found.cases,
+            self._data.preview.imported,
+            subgroups,
+            lambda: (self._login.clinic, self._session.settings),
+            self._run,
+        )
+        self._put(Step.VALIDATE, validate)
         self._go(Step.EXPLORE)
 
     def _recode(self) -> None:

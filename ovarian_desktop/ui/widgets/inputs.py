@@ -1,6 +1,7 @@
 """Asking for a line of text, a password, one of some options, or where a file should go."""
 
 from collections.abc import Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -50,3 +51,12 @@ def where_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     # Qt's own dialog adds no suffix, so it has not asked about replacing the file that has one.
     completed = Path(chosen + start.suffix)
     return Path(chosen) if Path(chosen).suffix or completed.exists() else completed
+
+
+def where_to_put_folder(parent: QWidget, name: str) -> Path | None:
+    """A new folder of this name, in one that the user chooses. An earlier one is never replaced."""
+    start = str(platformdirs.user_documents_path())
+    if not (chosen := QFileDialog.getExistingDirectory(parent, f"Where to put {name}", start)):
+        return None
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(folder for each in names if not (folder := Path(chosen, each)).exists())

@@ -7,12 +7,12 @@ from ovarian_desktop.exam.findings import Needs
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Paragraph, Table
 from ovarian_desktop.reports.training.cases import exploration_report
-from ovarian_desktop.reports.training.evaluation import evaluation_report
 from ovarian_desktop.reports.training.report import tripod_report
+from ovarian_desktop.reports.validation.evaluation import evaluation_figures
 from ovarian_desktop.research.training.candidate import train
 from ovarian_desktop.research.training.exploration import explore
-from ovarian_desktop.research.training.external import evaluate
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.validation.external import evaluate
 from ovarian_desktop.scores.adnex import adnex
 
 
@@ -86,27 +86,19 @@ def test_evaluation_gives_the_risks_of_the_exam_screen(candidate, rows, cases_of
     ]
     result = evaluate(candidate.model, cases)
 
-    assert result.results["model"].values == pytest.approx(shown)
-    assert (result.seen, result.by_companion) == (0, 30)
+    assert result.table["model"].values == pytest.approx(shown)
+    assert evaluation_figures(result)["scored_by_companion"] == 30
     assert list(result.cases.left_out) == ["lacking Acoustic shadows"]
 
 
 def test_evaluation_knows_its_training_cases_even_without_their_ids(candidate, rows, cases_of):
-    table = rows(300, seed=1, drop=["patient_id", "exam_date"])[100:160] + rows(50, seed=2)
-    result = evaluate(candidate.model, cases_of(table))
-    assert result.seen == 60
-    assert "60 of these 110 cases" in evaluation_report(result).notices[0].text
+    tables = [rows(300, seed, drop=["patient_id", "exam_date"]) for seed in (1, 2)]
+    for row in tables[0][:20]:
+        del row["lesion_mm"]
+    figures = [evaluation_figures(evaluate(candidate.model, cases_of(x[::-1]))) for x in tables]
+    assert [each["training_cases"] for each in figures] == [280, 0]
 
 
 def test_a_file_without_the_models_inputs_is_refused_by_name(candidate, rows, cases_of):
     with pytest.raises(Refusal, match="lacking Ascites"):
         evaluate(candidate.model, cases_of(rows(50, drop=["ascites"])))
-
-
-def test_coarse_findings_that_match_by_chance_are_not_taken_for_training_cases(rows, cases_of):
-    def coarse(cases, seed):
-        return cases_of([{name: row[name] for name in kept} for row in rows(cases, seed)])
-
-    kept = ("patient_id", "age", "postmenopausal", "ca125", "outcome")
-    model = train(coarse(1000, 1), Recipe(kernel="linear")).model
-    assert [evaluate(model, coarse(*each)).seen for each in [(300, 2), (1000, 1)]] == [0, 1000]

@@ -1,0 +1,1 @@
+"""Validation without training, in words and as JSON."""

@@ -1,0 +1,160 @@
+"""The report of a validation without training, in the order of TRIPOD+AI."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from ovarian_desktop.evaluation.decisions import confusion
+from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.progress import Progress, silent
+from ovarian_desktop.reports.document import Block, Document, Notice, Paragraph, Section
+from ovarian_desktop.reports.results import ResultsReport, counted
+from ovarian_desktop.reports.submission.flow import flow_figure
+from ovarian_desktop.reports.submission.folder import further_analyses, write_with_predictions
+from ovarian_desktop.reports.submission.participants import characteristics, missing_data
+from ovarian_desktop.reports.submission.uncertainty import (
+    MOST_DRAWN,
+    calibration_bands,
+    net_benefits,
+)
+from ovarian_desktop.reports.training.cases import flow_table
+from ovarian_desktop.reports.training.report import FOR_THE_AUTHORS
+from ovarian_desktop.reports.validation.cautions import validation_warnings
+from ovarian_desktop.reports.validation.summary import results_of, summary
+from ovarian_desktop.reports.wording import percent_interval
+from ovarian_desktop.research.predictions import TOP_LINE
+from ovarian_desktop.research.validation.external import ExternalValidation
+from ovarian_desktop.scores import roma
+from ovarian_desktop.scores.registry import SCORES
+
+_SCORES_NOTE = (
+    "Each score is judged on the cases that it gives a result for, so compare scores in the table "
+    "of paired AUCs. Borderline tumours count as malignant. In brackets: 95% intervals. A score "
+    "with few categories has a lower AUC for that alone."
+)
+
+
+def validation_report(validation: ExternalValidation) -> Document:
+    cases, results, subject = validation.cases, results_of(validation), validation.subject
+    participants: list[Block] = [
+        flow_figure(cases),
+        flow_table(cases),
+        characteristics(cases, validation.described),
+        missing_data(cases, validation.missing),
+    ]
+    sections: dict[str, Iterable[Block]] = {
+        "Summary": [*map(Paragraph, summary(validation)), results.score_table(_SCORES_NOTE)],
+        "Participants": participants,
+        "Method": map(Paragraph, _method(validation, results)),
+        "Discrimination": _discrimination(validation, results),
+        "Calibration": [results.calibration_table(), *calibration_bands(results)],
+        "Decisions": _decisions(results, subject),
+    }
+    if not results.table.risks:
+        del sections["Calibration"]
+    models = validation.models.values()
+    stamp = "Demonstration model" if any(each.card.simulated for each in models) else ""
+    return Document(
+        "Validation of scores for the malignancy of an ovarian mass",
+        f"On {listed(cases.rows_read)}. Made on {date.today()}.",
+        [Notice(text) for text in validation_warnings(validation, results)],
+        [
+            *(Section(title, found) for title, each in sections.items() if (found := list(each))),
+            *results.type_sections(),
+            *further_analyses(results, subject, models, validation.groups, validation.imputed),
+            Section("Limits", [Paragraph(text) for text in _limits(validation)]),
+        ],
+        "Simulated patients" if cases.simulated else stamp,
+    )
+
+
+def write_validation(
+    validation: ExternalValidation, document: Document, folder: Path, progress: Progress = silent
+) -> Path:
+    cases, groups = validation.cases, validation.groups
+    return write_with_predictions(document, cases, results_of(validation), groups, folder, progress)
+
+
+def _method(validation: ExternalValidation, results: ResultsReport) -> Iterator[str]:
+    cases, table = validation.cases, validation.table
+    dates = sorted(filter(None, (lesion.values.get("exam_date") for lesion in cases.findings)))
+    period = f"The exams date from {dates[0]} to {dates[-1]}. " if dates else ""
+    yield (
+        f"{period}A case is one lesion with its histology. Nothing was fitted to these cases: each "
+        "score was worked out as published, and each model as it is in its file. In the main "
+        "analysis no answer is filled in."
+    )
+    if TOP_LINE in table:
+        yield (
+            "The top line is the plan that the exam screen gives for each lesion, under this "
+            "clinic's settings and without any local model. Its AUC ranks plans by their urgency."
+        )
+    if "adnex" in table:
+        lesions = zip(cases.findings, table["adnex"].scored, strict=True)
+        if pending := sum(scored and each.is_empty("ca125") for each, scored in lesions):
+            yield f"For {pending:,} cases without CA 125, ADNEX is its version without it."
+    for id, model in validation.models.items():
+        card = model.card
+        yield f"{results.name(id)} is version {card.version}, trained on {card.source}."
+    for id, title in validation.columns.items():
+        kind = "as risks from 0 to 1" if table[id].is_risk else "as a score and not as a risk"
+        yield f"The column {title} is read {kind}, with a higher value more suspect."
+    yield from filter(None, map(results.note, table.ids))
+    if validation.unavailable:
+        yield (
+            "These could not be worked out: "
+            + "; ".join(
+                f"{SCORES[each.id].name}, for want of {listed(map(label_of, each.lacking), 'or')}"
+                if each.lacking
+                else SCORES[each.id].name
+                for each in validation.unavailable
+                if each.id != "examiner"
+            )
+            + "."
+        )
+
+
+def _discrimination(validation: ExternalValidation, results: ResultsReport) -> Iterator[Block]:
+    subjects = [*validation.models, *validation.columns] or [validation.subject]
+    for number, id in enumerate(subjects, 1):
+        table = replace(results.comparison_table(id), title=f"Paired AUCs: {results.name(id)}")
+        yield replace(table, name=f"auc-{number}")
+    shared = results.table.shared(validation.subject)
+    for number, start in enumerate(range(0, len(shared.ids), MOST_DRAWN), 1):
+        figure = results.on(shared.only(shared.ids[start : start + MOST_DRAWN])).roc_figure()
+        yield replace(figure, name=f"roc-{number}", note=f"On the same {counted(shared)}.")
+
+
+def _decisions(results: ResultsReport, subject: str) -> Iterator[Block]:
+    table = results.table
+    if table.risks:
+        yield results.on(table.only(table.risks)).threshold_table()
+    if "roma" in table:
+        own = table.complete("roma")
+        cut_offs = np.take(roma.OTHER_CUT_OFFS, own.attributes["postmenopausal"].astype(int))
+        counts = confusion(own.outcomes, own["roma"].values >= cut_offs)
+        yield Paragraph(
+            "ROMA's cut-offs depend on the assay, and HE4 is taken to be in pmol/L. At "
+            f"{roma.OTHER_CUT_OFFS[0]:.1%} and {roma.OTHER_CUT_OFFS[1]:.1%}, its sensitivity (%) "
+            f"is {percent_interval(counts.sensitivity)} and its specificity "
+            f"{percent_interval(counts.specificity)}."
+        )
+    yield from net_benefits(results, subject)
+
+
+def _limits(validation: ExternalValidation) -> Iterator[str]:
+    cases = validation.cases
+    yield (
+        "Only operated patients have a histology, so these figures may not hold for masses that "
+        "are followed. The tests and subgroups are not adjusted for their number."
+    )
+    if (patients := len(set(cases.ids))) < len(cases):
+        yield (
+            f"The {len(cases):,} cases are of {patients:,} patients, and the intervals and tests "
+            "treat them as independent."
+        )
+    yield FOR_THE_AUTHORS

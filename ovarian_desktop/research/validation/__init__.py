@@ -1,0 +1,1 @@
+"""Validation without training: published scores and finished models, on cases with an outcome."""
