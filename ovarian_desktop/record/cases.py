@@ -1,23 +1,33 @@
 """Saved exams. A version is never changed: an amendment adds the next one."""
 
+import hashlib
 import json
 import zlib
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from ovarian_desktop import __version__
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.record import lesions, patients
+from ovarian_desktop.record import lesions, patients, users, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
-from ovarian_desktop.record.values import CaseVersion, Issued, Version, searchable
+from ovarian_desktop.record.values import (
+    CaseVersion,
+    Issued,
+    Signature,
+    Version,
+    changes,
+    searchable,
+)
 from ovarian_desktop.refusal import Refusal
 
-_SHOWN = ("patient_id", "patient_name", "exam_date")
+_SHOWN = ("patient_id", "patient_name", "birth_date", "exam_date")
 
 
 class SavedCases(Topic):
@@ -29,27 +39,65 @@ class SavedCases(Topic):
         amends: CaseVersion | None = None,
         reason: str = "",
         draft: str = "",
+        sign: bool = False,
     ) -> CaseVersion:
         """Add a case, or the version after `amends`. Its draft goes in the same transaction."""
-        findings = exam.findings()
+        findings, user = exam.findings(), self._account.user
         with self._account.writing() as db:
             if amends is None:
-                saved = insert(db, self._account.user, exam, findings, issued, reason)
+                saved = insert(db, user, exam, findings, issued, reason)
             else:
-                saved = amend(db, self._account.user, amends, exam, issued, reason)
+                saved = amend(db, user, amends, exam, issued, reason)
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
             action = "case amended" if amends else "case saved"
             self._account.note(db, action, f"case {saved.case}, version {saved.number}")
+            if sign:
+                self._sign(db, saved)
             return saved
+
+    def sign(self, of: CaseVersion) -> None:
+        """In the user's own name. Only the latest version can be signed, and only once."""
+        with self._account.writing() as db:
+            require_latest(db, of)
+            if signature := read(db, of).signature:
+                raise Refusal(f"{signature.name} has already signed this report.")
+            self._sign(db, of)
+
+    def withdraw(self, case: int, reason: str) -> None:
+        """Take a mistaken exam out of lists, monitoring, training and exports. It is kept."""
+        if not reason.strip():
+            raise Refusal("Say why the exam is withdrawn.")
+        with self._account.writing() as db:
+            require_latest(db, latest(db, case))
+            worklists.update(db, case, withdrawn=reason.strip())
+            self._account.note(db, "case withdrawn", f"case {case}")
+
+    def reinstate(self, case: int) -> None:
+        with self._account.writing() as db:
+            if read(db, latest(db, case)).withdrawn:
+                worklists.update(db, case, withdrawn="")
+                self._account.note(db, "case reinstated", f"case {case}")
 
     def versions(self, case: int) -> list[Version]:
         """Every version of a case, the latest first."""
         with self._account.reading() as db:
-            return [read(db, CaseVersion(case, n)) for n in range(latest(db, case).number, 0, -1)]
+            found = [read(db, CaseVersion(case, n)) for n in range(latest(db, case).number, 0, -1)]
+        amended = (
+            replace(new, changes=changes(old.exam, new.exam)) for new, old in pairwise(found)
+        )
+        return [*amended, found[-1]]
 
     def count(self) -> int:
         with self._account.reading() as db:
             return int(db.execute("SELECT count(*) FROM exams").fetchone()[0])
+
+    def _sign(self, db: Connection, of: CaseVersion) -> None:
+        db.execute(
+            "UPDATE exam_versions SET signed_by = ?, signed_at = ? WHERE exam = ? AND number = ?",
+            (users.full_name_of(db, self._account.user), now(), *of),
+        )
+        db.execute("UPDATE exams SET signed = 1 WHERE id = ?", (of.case,))
+        self._account.note(db, "report signed", f"case {of.case}, version {of.number}")
 
 
 def latest(db: Connection, case: int) -> CaseVersion:
@@ -59,26 +107,30 @@ def latest(db: Connection, case: int) -> CaseVersion:
     return CaseVersion(case, row[0])
 
 
+def require_latest(db: Connection, of: CaseVersion) -> None:
+    """Refuse to change a case that was withdrawn, or amended since `of`."""
+    current = read(db, latest(db, of.case))
+    if current.withdrawn:
+        raise Refusal(f"Case {of.case} has been withdrawn. Nothing was saved. Reinstate it first.")
+    if current.of != of:
+        raise Refusal(
+            f"{current.saved_by} has amended this case since you opened it. Nothing was saved. "
+            "Reopen it from the Cases tab and make your change again."
+        )
+
+
 def read(db: Connection, of: CaseVersion) -> Version:
-    at, by, reason, program, exam, issued = db.execute(
-        """SELECT saved_at, saved_by, reason, program, answers, issued FROM exam_versions
-        WHERE exam = ? AND number = ?""",
+    at, *about, answers, packed, report, logo, signed_by, signed_at, withdrawn = db.execute(
+        """SELECT saved_at, saved_by, reason, program, answers, issued, report, picture, signed_by,
+        signed_at, withdrawn FROM exam_versions JOIN exams ON id = exam
+        LEFT JOIN logos ON digest = logo WHERE exam = ? AND number = ?""",
         of,
     ).fetchone()
-    saved_at = datetime.fromisoformat(at)
-    return Version(of, saved_at, by, reason, program, exam_from(exam), issued_from(issued))
-
-
-def insert(
-    db: Connection, user: str, exam: Exam, findings: list[Findings], issued: Issued, reason: str
-) -> CaseVersion:
-    listed = _listed(db, findings, issued)
-    case = db.execute(
-        f"""INSERT INTO exams (version, first_audit, {", ".join(listed)})
-        VALUES (1, (SELECT max(id) FROM audit), :{", :".join(listed)})""",
-        listed,
-    ).lastrowid
-    return _add_version(db, user, CaseVersion(case, 1), exam, findings, issued, reason)
+    issued = Issued(**unpack(packed), report=unpack(report) if report else {}, logo=logo or b"")
+    signature = signed_at and Signature(signed_by, datetime.fromisoformat(signed_at))
+    by, reason, program = about
+    saved_at, exam = datetime.fromisoformat(at), exam_from(answers)
+    return Version(of, saved_at, by, reason, program, exam, issued, signature, withdrawn)
 
 
 def exam_text(exam: Exam) -> str:
@@ -91,42 +143,72 @@ def exam_from(text: str) -> Exam:
     return Exam(stored["patient"], tuple(stored["lesions"]))
 
 
-def issued_from(packed: bytes) -> Issued:
-    return Issued(**from_json(zlib.decompress(packed)))
+def unpack(packed: bytes) -> Any:
+    return from_json(zlib.decompress(packed))
+
+
+def insert(
+    db: Connection,
+    user: str,
+    exam: Exam,
+    findings: list[Findings],
+    issued: Issued,
+    reason: str,
+    **columns: object,
+) -> CaseVersion:
+    """`columns` of the exam's row replace those of an exam that was done today."""
+    listed = _listed(db, findings, issued) | columns
+    case = db.execute(
+        f"""INSERT INTO exams (version, first_audit, {", ".join(listed)})
+        VALUES (1, (SELECT max(id) FROM audit), :{", :".join(listed)})""",
+        listed,
+    ).lastrowid
+    return _add_version(db, user, CaseVersion(case, 1), exam, findings, issued, reason)
 
 
 def amend(
-    db: Connection, user: str, amends: CaseVersion, exam: Exam, issued: Issued, reason: str
+    db: Connection,
+    user: str,
+    amends: CaseVersion,
+    exam: Exam,
+    issued: Issued,
+    reason: str,
+    **columns: object,
 ) -> CaseVersion:
-    before = read(db, latest(db, amends.case))
-    if before.of != amends:
-        raise Refusal(
-            f"{before.saved_by} has amended this case since you opened it. Nothing was saved. "
-            "Reopen it from the Cases tab and make your change again."
-        )
-    if mark := before.exam.patient.get("simulated"):
+    require_latest(db, amends)
+    if mark := read(db, amends).exam.patient.get("simulated"):
         exam = replace(exam, patient={**exam.patient, "simulated": mark})
     findings, after = exam.findings(), CaseVersion(amends.case, amends.number + 1)
-    filed_under, listed = patients.of_case(db, after.case), _listed(db, findings, issued)
+    filed_under = patients.of_case(db, after.case)
+    patients.correct_id(db, after.case, findings[0])
+    listed = _listed(db, findings, issued) | columns
+    # A reason for ending her follow-up does not hold for another plan.
     db.execute(
-        f"""UPDATE exams SET version = :number, {", ".join(f"{c} = :{c}" for c in listed)}
-        WHERE id = :case""",
+        f"""UPDATE exams SET version = :number, {", ".join(f"{c} = :{c}" for c in listed)},
+        follow_up_ended = iif(planned_for IS :planned_for, follow_up_ended, '') WHERE id = :case""",
         listed | after._asdict(),
     )
     _add_version(db, user, after, exam, findings, issued, reason)
-    patients.remove_if_unused(db, filed_under)
+    if filed_under != listed["patient"]:
+        worklists.relist(db, "patient", filed_under)
+        patients.remove_if_unused(db, filed_under)
     return after
 
 
 def _listed(db: Connection, findings: list[Findings], issued: Issued) -> dict[str, Any]:
-    values = findings[0].values
+    values, advice = findings[0].values, issued.results["advice"]
     shown = {name: str(values.get(name, "")) for name in _SHOWN}
     return shown | {
         "patient": patients.register(db, findings[0]),
+        "age": values.get("age"),
         "words": searchable(f"{shown['patient_id']} {shown['patient_name']}"),
-        "top_line": issued.top_line,
         "simulated": bool(values.get("simulated")),
-        "lacks_ca125": "ca125" not in values and any(each.has_lesion for each in findings),
+        "top_line": issued.top_line,
+        "advice": json.dumps(advice, separators=(",", ":")),
+        "sides": worklists.settled_sides(findings),
+        "lacks_ca125": worklists.lacks_ca125(findings),
+        "signed": False,
+        "planned_for": advice.get("due"),
     }
 
 
@@ -140,12 +222,22 @@ def _add_version(
     reason: str,
 ) -> CaseVersion:
     patient = patients.key_of_row(findings[0])
-    answers = exam_text(lesions.identify(db, patient, of.case, exam, findings))
+    answers = exam_text(lesions.identify(db, of.case, exam, findings, issued.results))
+    parts = dict(vars(issued))
+    report, picture, digest = parts.pop("report"), parts.pop("logo"), None
+    if picture:
+        digest = hashlib.sha256(picture).hexdigest()
+        db.execute("INSERT OR IGNORE INTO logos VALUES (?, ?)", (digest, picture))
+    packed = [zlib.compress(to_json(part)) if part else None for part in (parts, report)]
     db.execute(
-        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*of, now(), user, reason, __version__, patient, answers, zlib.compress(to_json(issued))),
+        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+        (*of, now(), user, reason, __version__, patient, answers, *packed, digest),
     )
     db.executemany(
         "INSERT OR IGNORE INTO exam_models VALUES (?, ?)", [(of.case, m) for m in issued.models]
     )
+    names = (name for texts in (exam.patient, *exam.lesions) for name in texts)
+    own = [(name,) for name in names if name not in FIELDS and name != LESION_ID]
+    db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
+    worklists.update(db, of.case)
     return of

@@ -15,6 +15,7 @@ from ovarian_desktop.record.cases import SavedCases
 from ovarian_desktop.record.drafts import Drafts
 from ovarian_desktop.record.erasure import Erasure
 from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.history import Patients
 from ovarian_desktop.record.local_models import LocalModels
 from ovarian_desktop.record.outcomes import Outcomes
 from ovarian_desktop.record.search import Search
@@ -38,6 +39,7 @@ class Clinic:
         self.drafts = Drafts(account)
         self.search = Search(account)
         self.outcomes = Outcomes(account)
+        self.patients = Patients(account)
         self.transfer = Transfer(account)
         self.models = LocalModels(account)
         self.erasure = Erasure(account)
@@ -75,6 +77,10 @@ class Clinic:
     @property
     def is_administrator(self) -> bool:
         return self._account.is_administrator
+
+    @property
+    def full_name(self) -> str:
+        return self.users.full_name()
 
     @property
     def is_open(self) -> bool:

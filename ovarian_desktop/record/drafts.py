@@ -6,7 +6,7 @@ from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.record.account import Topic, login_of
 from ovarian_desktop.record.cases import exam_from, exam_text, latest
 from ovarian_desktop.record.database import now
-from ovarian_desktop.record.values import CaseVersion, Draft, key_of_id
+from ovarian_desktop.record.values import CaseVersion, KeptDraft, key_of_id
 
 
 class Drafts(Topic):
@@ -26,7 +26,7 @@ class Drafts(Topic):
         with self._account.writing() as db:
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
 
-    def unfinished(self) -> list[Draft]:
+    def unfinished(self) -> list[KeptDraft]:
         """The signed-in user's own, the latest first."""
         with self._account.reading() as db:
             rows = db.execute(
@@ -35,7 +35,7 @@ class Drafts(Topic):
                 (login_of(self._account.user),),
             )
             return [
-                Draft(
+                KeptDraft(
                     id, datetime.fromisoformat(at), exam_from(exam), case and CaseVersion(case, n)
                 )
                 for id, at, exam, case, n in rows

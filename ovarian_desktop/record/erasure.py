@@ -40,12 +40,13 @@ class Erasure(Topic):
                 )
                 if with_models:
                     local_models.remove(self._account, db, model)
-            db.execute(
-                f"""DELETE FROM model_patients
-                WHERE patient IN (SELECT patient FROM exam_versions WHERE exam IN ({_HER_CASES}))
-                AND patient NOT IN (SELECT patient FROM exams WHERE patient != :patient)""",
-                her,
-            )
+            for table in ("model_patients", "exported_patients"):
+                db.execute(
+                    f"""DELETE FROM {table} WHERE patient IN
+                    (SELECT patient FROM exam_versions WHERE exam IN ({_HER_CASES}))
+                    AND patient NOT IN (SELECT key FROM patients WHERE key != :patient)""",
+                    her,
+                )
             db.execute("DELETE FROM patients WHERE key = :patient", her)
             db.execute("DELETE FROM exam_drafts WHERE patient = :patient", her)
             # What is left under her ID was another woman's exam, filed wrongly and since corrected.
@@ -55,7 +56,7 @@ class Erasure(Topic):
                 her,
             )
             db.execute(
-                f"""UPDATE exam_versions SET patient = '',
+                f"""UPDATE exam_versions SET patient = '', report = NULL,
                 answers = json_remove(answers, {_IDENTITY})
                 WHERE patient = :patient""",
                 her,

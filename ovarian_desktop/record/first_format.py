@@ -11,8 +11,11 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.patients import new_study_code
+from ovarian_desktop.record.worklists import settled_sides
 
 _BANDS = {"Almost certainly benign": 2, "Low risk": 3, "Intermediate risk": 4, "High risk": 5}
 _GRADES = {"benign": 0, "uncertain": 1, "inconclusive": 1, "malignant": 2}
@@ -29,7 +32,7 @@ _SCORES = {  # each one's column and cut-off
     "rmi4": ("rmi4", 450),
 }
 _LISTED = """id, version, patient, patient_id, patient_name, exam_date, words, top_line, simulated,
-    lacks_ca125, ca125_expected, outcomes, awaits_histology, imported_as"""
+    lacks_ca125, ca125_expected, outcomes, imported_as"""
 _COPY = f"""
 UPDATE audit SET event = 'session' WHERE action LIKE 'sign%';
 UPDATE audit SET event = 'copy'
@@ -72,14 +75,39 @@ def _move_case(db: Connection, case: int, patient: str) -> None:
             if identity:
                 texts[LESION_ID] = identity
             own.append((identity, side))
-        later = own
         issued["results"] = _results(issued, [dict(each.values) for each in findings])
+        if not later:
+            _list(db, case, stored, findings, issued["results"])
+        later = own
         db.execute(
             """INSERT INTO exam_versions
             (exam, number, saved_at, saved_by, reason, program, patient, answers, issued)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (*about, json.dumps(stored, separators=(",", ":")), zlib.compress(to_json(issued))),
         )
+
+
+def _list(
+    db: Connection, case: int, stored: Any, findings: list[Findings], results: dict[str, Any]
+) -> None:
+    """Format 1 issued no plan, so nothing is due. Low risk or O-RADS 3 meant gynaecology."""
+    for at, lesion in enumerate(results["lesions"]):
+        if max(lesion["advice"]["band"] or 0, lesion["advice"]["orads"] or 0) >= 3:
+            db.execute("UPDATE scans SET sent_on = 1 WHERE exam = ? AND position = ?", (case, at))
+    db.execute(
+        """UPDATE exams SET age = ?, advice = ?, sides = ?, awaits_histology = EXISTS (SELECT 1
+        FROM scans JOIN lesions ON lesions.id = lesion WHERE exam = ?4 AND sent_on AND outcome = '')
+        WHERE id = ?4""",
+        (
+            findings[0].values.get("age"),
+            json.dumps(results["advice"]),
+            settled_sides(findings),
+            case,
+        ),
+    )
+    names = (name for texts in (stored["patient"], *stored["lesions"]) for name in texts)
+    own = [(name,) for name in names if name not in FIELDS and name != LESION_ID]
+    db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
 
 
 def _add_lesion(db: Connection, case: int, patient: str, at: int, side: str, seen: bool) -> str:

@@ -18,6 +18,15 @@ def record_exists() -> bool:
         return True
 
 
+def own_model_marker() -> Path:
+    return record_folder() / "own-model-in-use"
+
+
+def has_own_model() -> bool:
+    """Whether a model of the clinic's own is active. Known without a sign-in."""
+    return Path(own_model_marker()).exists()  # which, unlike `Path.exists`, never raises
+
+
 def replaced_records() -> list[Path]:
     """The records that a restore has set aside."""
     return sorted(data_folder().glob("replaced-*"))

@@ -1,30 +1,33 @@
-"""The clinic's own models. A kernel model holds patients' rows, so it lives in the record."""
+"""The clinic's own models, and who each was trained on, which no model file says."""
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.models.file import Model, from_bytes
+from ovarian_desktop.models.file import Model, from_bytes, to_bytes
 from ovarian_desktop.record import backups
 from ovarian_desktop.record.account import Account, Topic
 from ovarian_desktop.record.database import Connection, now
-from ovarian_desktop.record.folders import outside_the_program
-from ovarian_desktop.record.patients import key_of_row
+from ovarian_desktop.record.folders import outside_the_program, own_model_marker
+from ovarian_desktop.record.patients import keys_of
 from ovarian_desktop.record.values import Activation, Event, LocalModel, ModelKind
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
-_ACTIVATE = "activate a model"
+_ACTIVATE, _EXPORT = "activate a model", "export a model"
 
 
 class LocalModels(Topic):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self._unpacked: dict[ModelKind, tuple[LocalModel, Model]] = {}
+        with account.reading() as db:
+            _mark(db)
 
     def add(
         self,
@@ -35,7 +38,6 @@ class LocalModels(Topic):
         notes: Mapping[str, Any],
         trained_on: Iterable[Findings],
     ) -> LocalModel:
-        patients = {key_of_row(findings) for findings in trained_on}
         with self._account.writing("add a model") as db:
             model = db.execute(
                 "INSERT INTO models (name, kind, added_at, added_by, notes) VALUES (?, ?, ?, ?, ?)",
@@ -43,7 +45,8 @@ class LocalModels(Topic):
             ).lastrowid
             db.execute("INSERT INTO model_files VALUES (?, ?)", (model, file))
             db.executemany(
-                "INSERT INTO model_patients VALUES (?, ?)", [(p, model) for p in patients]
+                "INSERT INTO model_patients VALUES (?, ?)",
+                {(key, model) for key in keys_of(db, trained_on)},
             )
             self._account.note(db, "model added", name)
             return described(db, model)
@@ -76,7 +79,20 @@ class LocalModels(Topic):
         with self._account.reading() as db:
             query = "SELECT patient FROM model_patients WHERE model = ?"
             patients = {patient for (patient,) in db.execute(query, (model,))}
-        return [key_of_row(row) in patients for row in rows]
+            return [key in patients for key in keys_of(db, rows)]
+
+    def note_export(self, version: str, trained_on: Iterable[Findings]) -> None:
+        """Remember who a model was trained on that leaves as a file without being added."""
+        with self._account.writing(_EXPORT) as db:
+            rows = [(key, version) for key in keys_of(db, trained_on)]
+            db.executemany("INSERT OR IGNORE INTO exported_patients VALUES (?, ?)", rows)
+
+    def trained_on(self, version: str, rows: Iterable[Findings]) -> list[bool] | None:
+        """As `has_seen`, for a model file. None if it was not exported from this record."""
+        with self._account.reading() as db:
+            query = "SELECT patient FROM exported_patients WHERE version = ?"
+            patients = {patient for (patient,) in db.execute(query, (version,))}
+            return [key in patients for key in keys_of(db, rows)] if patients else None
 
     def active(self, kind: ModelKind) -> LocalModel | None:
         with self._account.reading() as db:
@@ -117,13 +133,18 @@ class LocalModels(Topic):
             return [Activation(datetime.fromisoformat(at), *rest) for at, *rest in rows]
 
     def export(self, model: int, path: Path) -> None:
-        """Write the model's file, in clear: the caller warns that it holds patients' rows."""
-        with self._account.writing("export a model") as db:
-            self._account.note(
-                db, "model exported", f"{described(db, model).name}, to {path}", Event.COPY
+        """Write the model's file. One of format 1 loses its patients' rows on the way."""
+        with self._account.writing(_EXPORT) as db:
+            name = described(db, model).name
+            unpacked = from_bytes(self.load(model), name)
+            db.execute(
+                """INSERT OR IGNORE INTO exported_patients
+                SELECT patient, ? FROM model_patients WHERE model = ?""",
+                (unpacked.card.version, model),
             )
+            self._account.note(db, "model exported", f"{name}, to {path}", Event.COPY)
             with atomic_write(outside_the_program(path)) as file:
-                file.write(self.load(model))
+                file.write(to_bytes(unpacked))
 
     def delete(self, model: int) -> None:
         with self._account.writing("delete a model") as db:
@@ -178,3 +199,13 @@ def _switch(
         (now(), account.user, kind, action, model, name, undo),
     )
     account.note(db, f"model {action}", f"now in use: {name or 'none'}")
+    _mark(db)
+
+
+def _mark(db: Connection) -> None:
+    """Keep `has_own_model` true. It only prompts a sign-in, so a failure stops nothing."""
+    with suppress(OSError):
+        if any(_latest(db, kind).model for kind in get_args(ModelKind)):
+            own_model_marker().touch()
+        else:
+            own_model_marker().unlink(missing_ok=True)

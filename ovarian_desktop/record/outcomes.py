@@ -1,39 +1,56 @@
-"""What comes back after the exam, and the cases that it makes fit to learn from."""
+"""What becomes of a lesion after the exam, and the cases that this makes fit to learn from."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, timedelta
 
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.exam import LESION_ID
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.record import cases, lesions
+from ovarian_desktop.record import cases, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.values import (
+    HISTOLOGIES,
+    NOT_OPERATED,
+    OUTCOMES,
+    RESOLVED,
+    STABLE,
+    STAGES,
     CaseVersion,
     Histology,
+    Issued,
     Operated,
 )
 from ovarian_desktop.refusal import Refusal
 
+_YEAR = timedelta(365)
+_SCANS = """SELECT exam FROM scans AS own JOIN exams AS its ON its.id = own.exam
+    WHERE own.lesion = lesions.id AND its.withdrawn = ''"""
+_FIRST = f"({_SCANS} ORDER BY its.exam_date, its.id LIMIT 1)"
+LAST = f"""({_SCANS} AND its.exam_date <= coalesce(lesions.date, its.exam_date)
+    ORDER BY its.exam_date DESC, its.id DESC LIMIT 1)"""
+"""SQL for the exam that a lesion's outcome counts with: its last before that outcome."""
+_OPERATED = f"outcome IN {HISTOLOGIES} AND scans.exam = {LAST}"
+_FOLLOWED = f"outcome != '{NOT_OPERATED}' AND scans.exam = {_FIRST}"
+
 
 class Outcomes(Topic):
     def of_case(self, case: int) -> dict[int, Histology]:
-        """By the lesion's position in the exam, from 0."""
+        """By the lesion's position in the latest version, from 0."""
         with self._account.reading() as db:
-            return lesions.outcomes_in(db, case)
+            return entered(db, case)
 
     def enter(self, of: CaseVersion, entries: Mapping[int, Histology | None]) -> None:
-        """Enter, correct or (with None) clear the histology of some of a case's lesions."""
+        """Enter, correct or (with None) clear outcomes. Each holds for all its lesion's exams."""
         with self._account.writing() as db:
-            if cases.latest(db, of.case) != of:
-                raise Refusal("This case has just been amended. Look at it again before you go on.")
-            before = lesions.outcomes_in(db, of.case)
-            for position, histology in entries.items():
-                if histology != (old := before.get(position)):
-                    lesions.set_outcome(db, of.case, position, histology)
-                    action = "cleared" if not histology else "changed" if old else "entered"
+            cases.require_latest(db, of)
+            before = entered(db, of.case)
+            for position, entry in entries.items():
+                if entry != (old := before.get(position)):
+                    put(db, of.case, position, entry)
+                    action = "cleared" if not entry else "changed" if old else "entered"
                     where = f"case {of.case}, lesion {position + 1}"
-                    self._account.note(db, f"histology {action}", where)
+                    self._account.note(db, f"outcome {action}", where)
 
     def expect_no_ca125(self, case: int) -> None:
         """Take a case off the CA 125 worklist, because none was asked for."""
@@ -41,32 +58,109 @@ class Outcomes(Topic):
             db.execute("UPDATE exams SET ca125_expected = 0 WHERE id = ?", (case,))
             self._account.note(db, "CA 125 not expected", f"case {case}")
 
+    def end_follow_up(self, case: int, reason: str) -> None:
+        """Take a case off the lists of those due, without a scan or an operation."""
+        if not reason.strip():
+            raise Refusal("Say why she needs no further scan here.")
+        with self._account.writing() as db:
+            cases.latest(db, case)
+            worklists.update(db, case, follow_up_ended=reason.strip())
+            self._account.note(db, "follow-up ended", f"case {case}")
+
+    def resume_follow_up(self, case: int) -> None:
+        with self._account.writing() as db:
+            cases.latest(db, case)
+            worklists.update(db, case, follow_up_ended="")
+            self._account.note(db, "follow-up resumed", f"case {case}")
+
     def training_cases(self, own_fields: Sequence[Field] = ()) -> list[Findings]:
-        """The operated lesions as last amended, with their outcomes, oldest exam first."""
+        """Each operated lesion at its last scan, as last amended, oldest exam first."""
         with self._account.reading("train models") as db:
             rows = []
-            for each in _operated(db, "exams.version"):
-                findings = each.exam.findings(own_fields)[each.lesion]
-                rows.append(
-                    Findings({**findings.values, "outcome": each.outcome}, findings.problems)
-                )
+            for each in _with_outcome(db, _OPERATED, "exams.version"):
+                found = each.exam.findings(own_fields)[each.lesion]
+                rows.append(Findings({**found.values, "outcome": each.outcome}, found.problems))
             return rows
 
-    def as_issued(self) -> Iterator[Operated]:
-        """The operated lesions as they stood before the outcome was known, oldest exam first."""
+    def as_issued(self, *, followed: bool = False) -> Iterator[Operated]:
+        """Each operated lesion at its last scan, as it stood before the outcome was known.
+
+        With `followed`, every lesion with an outcome, operated or not, at its first scan. So a
+        cancer is seen that was reassured at first. Oldest exam first, in both.
+        """
         with self._account.reading() as db:
-            yield from _operated(db, "blind_version")
+            yield from _with_outcome(db, _FOLLOWED if followed else _OPERATED, "blind_version")
 
 
-def _operated(db: Connection, version: str) -> Iterator[Operated]:
+def entered(db: Connection, case: int, where: str = "TRUE") -> dict[int, Histology]:
+    rows = db.execute(
+        f"""SELECT position, outcome, diagnosis, date, stage FROM scans JOIN lesions ON id = lesion
+        WHERE exam = ? AND outcome != '' AND {where} ORDER BY position""",
+        (case,),
+    )
+    return {
+        position: Histology(outcome, diagnosis, day and date.fromisoformat(day), stage)
+        for position, outcome, diagnosis, day, stage in rows
+    }
+
+
+def put(db: Connection, case: int, position: int, entry: Histology | None) -> None:
+    query = (
+        "SELECT id, outcome FROM scans JOIN lesions ON id = lesion WHERE exam = ? AND position = ?"
+    )
+    if (found := db.execute(query, (case, position)).fetchone()) is None:
+        raise Refusal(f"Case {case} has no lesion {position + 1}.")
+    lesion, before = found
+    if entry and (fault := _fault(db, lesion, entry)):
+        raise Refusal(f"Lesion {position + 1}: {fault}.")
+    entry = entry or Histology("")
+    db.execute(
+        "UPDATE lesions SET outcome = ?, diagnosis = ?, date = ?, stage = ? WHERE id = ?",
+        (entry.outcome, entry.diagnosis, entry.date and str(entry.date), entry.stage, lesion),
+    )
+    # Correcting an outcome gives no hindsight back, so the blind version stays.
+    corrected = before == entry.outcome or before in HISTOLOGIES
+    db.execute(
+        """UPDATE scans SET blind_version = CASE WHEN ? THEN NULL WHEN ? THEN blind_version
+        ELSE (SELECT version FROM exams WHERE id = exam) END WHERE lesion = ?""",
+        (entry.outcome in ("", NOT_OPERATED), corrected, lesion),
+    )
+    worklists.update(db, case)
+
+
+def _fault(db: Connection, lesion: int, entry: Histology) -> str:
+    if entry.outcome not in OUTCOMES:
+        return f"the outcome must be one of: {', '.join(OUTCOMES)}"
+    if entry.stage and entry.stage not in STAGES:
+        return f"the stage must be one of: {', '.join(STAGES)}"
+    if entry.stage and (entry.outcome == "benign" or entry.outcome not in HISTOLOGIES):
+        return "only a borderline or malignant tumour has a stage"
+    if entry.date and entry.date > date.today():
+        return f"{entry.date} is in the future"
+    query = """SELECT exam_date FROM scans JOIN exams ON id = exam
+        WHERE lesion = ? AND withdrawn = '' AND exam_date != '' ORDER BY exam_date"""
+    scans = [date.fromisoformat(day) for (day,) in db.execute(query, (lesion,))]
+    if scans and entry.date and entry.date < scans[0]:
+        return f"{entry.date} is before its first scan, of {scans[0]}"
+    if scans and entry.date and entry.date < scans[-1] and entry.outcome == RESOLVED:
+        return f"it was still seen on {scans[-1]}"
+    if entry.outcome == STABLE and not (
+        scans and max(scans[-1], entry.date or date.min) - scans[0] >= _YEAR
+    ):
+        return "it has not been followed for a year. If it was, elsewhere, give that scan's date"
+    return ""
+
+
+def _with_outcome(db: Connection, where: str, version: str) -> Iterator[Operated]:
+    """A scan that was tied to the lesion after its outcome was known has no blind version."""
     rows = db.execute(
         f"""SELECT exams.id, lesion, answers, issued, outcome, imported_as IS NOT NULL,
-        exams.patient FROM lesions JOIN scans ON lesion = lesions.id
-        JOIN exams ON exams.id = scans.exam
-        JOIN exam_versions ON exam_versions.exam = exams.id AND number = {version}
-        WHERE blind_version ORDER BY exam_date, exams.id, position"""
+        exams.patient FROM lesions CROSS JOIN scans ON lesion = lesions.id
+        CROSS JOIN exams ON exams.id = scans.exam
+        CROSS JOIN exam_versions ON exam_versions.exam = exams.id AND number = {version}
+        WHERE outcome != '' AND {where} ORDER BY exam_date, exams.id, position"""
     )
     for case, lesion, answers, packed, outcome, imported, patient in rows:
-        exam, issued = cases.exam_from(answers), cases.issued_from(packed)
-        position = [texts.get(LESION_ID) for texts in exam.lesions].index(str(lesion))
-        yield Operated(case, position, exam, issued, outcome, bool(imported), patient, str(lesion))
+        exam, issued, id = cases.exam_from(answers), Issued(**cases.unpack(packed)), str(lesion)
+        position = [texts.get(LESION_ID) for texts in exam.lesions].index(id)
+        yield Operated(case, position, exam, issued, outcome, bool(imported), patient, id)

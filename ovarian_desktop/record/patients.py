@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from collections.abc import Iterable
 
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
@@ -26,6 +27,27 @@ def register(db: Connection, row: Findings) -> str:
         "INSERT INTO patients VALUES (?, ?) ON CONFLICT (key) DO NOTHING", (key, new_study_code())
     )
     return key
+
+
+def keys_of(db: Connection, rows: Iterable[Findings]) -> list[str]:
+    """Each row's patient, whether it gives her ID or her study code."""
+    return [key_of_code(db, key) or key for key in map(key_of_row, rows)]
+
+
+def key_of_code(db: Connection, text: str) -> str | None:
+    query = "SELECT key FROM patients WHERE study_code = ?"
+    found = db.execute(query, (text.strip().upper(),)).fetchone()
+    return found[0] if found else None
+
+
+def correct_id(db: Connection, case: int, row: Findings) -> None:
+    """If her only exam moves to an ID that is new to the record, her study code goes with it."""
+    old, new = of_case(db, case), key_of_row(row)
+    others = "SELECT 1 FROM exams WHERE patient IN (?, ?) AND id != ?"
+    if old != new and not db.execute(others, (old, new, case)).fetchone():
+        (code,) = db.execute("SELECT study_code FROM patients WHERE key = ?", (old,)).fetchone()
+        db.execute("UPDATE patients SET study_code = ? WHERE key = ?", (new_study_code(), old))
+        db.execute("INSERT INTO patients VALUES (?, ?)", (new, code))
 
 
 def of_case(db: Connection, case: int) -> str:

@@ -39,30 +39,39 @@ CREATE TABLE activations (
 
 _SECOND = """
 ALTER TABLE audit ADD COLUMN event TEXT NOT NULL DEFAULT 'change';
+ALTER TABLE users ADD COLUMN full_name TEXT NOT NULL DEFAULT '';
 -- key is her ID without case or stray spaces; without an ID, a digest of her findings.
 CREATE TABLE patients (key TEXT PRIMARY KEY, study_code TEXT NOT NULL UNIQUE) STRICT, WITHOUT ROWID;
 -- One for each saved exam, which users call a case, with what lists need of its latest version.
 -- A number is never used again after an erasure. first_audit orders it among the audit entries.
+-- sides are those that it settles. withdrawn and follow_up_ended are reasons.
+-- `worklists.relist` derives outcomes, awaits_histology and due, which is planned_for while open.
 CREATE TABLE exams (
     id INTEGER PRIMARY KEY AUTOINCREMENT, version INTEGER NOT NULL, first_audit INTEGER NOT NULL,
-    patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
-    patient_id TEXT NOT NULL, patient_name TEXT NOT NULL, exam_date TEXT NOT NULL,
-    words TEXT NOT NULL, top_line TEXT NOT NULL, simulated INTEGER NOT NULL,
-    lacks_ca125 INTEGER NOT NULL, ca125_expected INTEGER NOT NULL DEFAULT 1,
-    outcomes TEXT NOT NULL DEFAULT '', awaits_histology INTEGER NOT NULL DEFAULT 0,
-    imported_as TEXT UNIQUE
+    patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE, imported_as TEXT UNIQUE,
+    patient_id TEXT NOT NULL, patient_name TEXT NOT NULL, birth_date TEXT NOT NULL DEFAULT '',
+    age REAL, exam_date TEXT NOT NULL, words TEXT NOT NULL, simulated INTEGER NOT NULL,
+    top_line TEXT NOT NULL, advice TEXT NOT NULL DEFAULT '{}', sides TEXT NOT NULL DEFAULT '',
+    lacks_ca125 INTEGER NOT NULL, ca125_expected INTEGER NOT NULL DEFAULT 1, signed INTEGER,
+    planned_for TEXT, follow_up_ended TEXT NOT NULL DEFAULT '', withdrawn TEXT NOT NULL DEFAULT '',
+    outcomes TEXT NOT NULL DEFAULT '', awaits_histology INTEGER NOT NULL DEFAULT 0, due TEXT
 ) STRICT;
-CREATE INDEX exams_search
-    ON exams (exam_date, id, words, lacks_ca125, ca125_expected, awaits_histology);
+CREATE INDEX exams_search ON exams
+    (exam_date, id, words, lacks_ca125, ca125_expected, awaits_histology, signed, withdrawn);
+CREATE INDEX exams_due ON exams (due, id, exam_date, words, withdrawn) WHERE due IS NOT NULL;
 CREATE INDEX exams_patient ON exams (patient, exam_date);
--- answers is JSON; issued is JSON under zlib, without which a version takes a whole page.
+CREATE TABLE logos (digest TEXT PRIMARY KEY, picture BLOB NOT NULL) STRICT;
+-- answers is JSON. So are issued and report, under zlib, without which each takes a whole page.
 CREATE TABLE exam_versions (
     exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, number INTEGER NOT NULL,
     saved_at TEXT NOT NULL, saved_by TEXT NOT NULL, reason TEXT NOT NULL, program TEXT NOT NULL,
     patient TEXT NOT NULL, answers TEXT NOT NULL, issued BLOB NOT NULL,
+    report BLOB, logo TEXT REFERENCES logos, signed_by TEXT, signed_at TEXT,
     PRIMARY KEY (exam, number)
 ) STRICT;
 CREATE INDEX exam_versions_patient ON exam_versions (patient);
+-- The names among the answers that are no field.
+CREATE TABLE own_columns (name TEXT PRIMARY KEY) STRICT;
 CREATE TABLE exam_models (
     exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, model TEXT NOT NULL,
     PRIMARY KEY (exam, model)
@@ -77,7 +86,8 @@ CREATE TABLE exam_drafts (
 CREATE TABLE lesions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     patient TEXT NOT NULL REFERENCES patients ON DELETE CASCADE,
-    outcome TEXT NOT NULL DEFAULT '', diagnosis TEXT NOT NULL DEFAULT ''
+    outcome TEXT NOT NULL DEFAULT '', diagnosis TEXT NOT NULL DEFAULT '', date TEXT,
+    stage TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX lesions_patient ON lesions (patient);
 -- A lesion in an exam's latest version. blind_version is the last version that was saved before
@@ -86,9 +96,14 @@ CREATE TABLE scans (
     exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE,
     lesion INTEGER NOT NULL REFERENCES lesions ON DELETE CASCADE,
     position INTEGER NOT NULL, side TEXT NOT NULL, blind_version INTEGER,
+    sent_on INTEGER NOT NULL DEFAULT 0, to_rescan INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (exam, lesion)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX scans_lesion ON scans (lesion)
+CREATE INDEX scans_lesion ON scans (lesion);
+-- Who each exported model was trained on, by the model's version. Its file does not say.
+CREATE TABLE exported_patients (
+    patient TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (patient, version)
+) STRICT, WITHOUT ROWID
 """
 
 STEPS = (_FIRST, _SECOND)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import cases, lesions
+from ovarian_desktop.record import cases, outcomes
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.faults import UNCHANGED
@@ -53,8 +53,10 @@ class Transfer(Topic):
     def everything(self) -> Iterator[tuple[Version, dict[int, Histology]]]:
         """Each case's latest version with its histology, in the order of saving."""
         with self._account.reading("export cases") as db:
-            for case, number in db.execute("SELECT id, version FROM exams ORDER BY id").fetchall():
-                yield cases.read(db, CaseVersion(case, number)), lesions.outcomes_in(db, case)
+            for case, number in db.execute(
+                "SELECT id, version FROM exams WHERE withdrawn = '' ORDER BY id"
+            ).fetchall():
+                yield cases.read(db, CaseVersion(case, number)), outcomes.entered(db, case)
 
     def _add(
         self, db: Connection, each: Incoming, issued: Issued, seen: Counter[str]
@@ -74,14 +76,23 @@ class Transfer(Topic):
                 return self._complete(db, of, each, issued), of.case
         if same_day:
             return ImportStatus.DIFFERENT, same_day[0][0]
-        saved = cases.insert(db, self._account.user, each.exam, each.lesions, issued, _IMPORTED)
+        saved = cases.insert(
+            db,
+            self._account.user,
+            each.exam,
+            each.lesions,
+            issued,
+            _IMPORTED,
+            signed=None,
+            planned_for=None,
+        )
         # No blood test is on its way for a past exam, so it stays off that worklist.
         db.execute(
             "UPDATE exams SET imported_as = ?, ca125_expected = 0 WHERE id = ?",
             (imported_as, saved.case),
         )
         for lesion, outcome in each.outcomes.items():
-            lesions.set_outcome(db, saved.case, lesion, Histology(outcome))
+            outcomes.put(db, saved.case, lesion, Histology(outcome))
         return ImportStatus.ADDED, saved.case
 
     def _complete(
@@ -90,7 +101,7 @@ class Transfer(Topic):
         """Give a case that is already there what it lacks. Nothing is overwritten."""
         known = {
             lesion: entry.outcome
-            for lesion, entry in lesions.outcomes_in(db, of.case).items()
+            for lesion, entry in outcomes.entered(db, of.case).items()
             if entry.outcome != NOT_OPERATED
         }
         if any(known.get(lesion, outcome) != outcome for lesion, outcome in each.outcomes.items()):
@@ -113,7 +124,7 @@ class Transfer(Topic):
         for lesion in sorted(each.outcomes.keys() - known.keys()):
             if _subjects(saved.exam.findings()) != _subjects(each.lesions):  # amended since
                 return ImportStatus.DIFFERENT
-            lesions.set_outcome(db, of.case, lesion, Histology(each.outcomes[lesion]))
+            outcomes.put(db, of.case, lesion, Histology(each.outcomes[lesion]))
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
         return status

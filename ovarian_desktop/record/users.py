@@ -13,15 +13,15 @@ from ovarian_desktop.record.database import Connection, Database
 from ovarian_desktop.record.values import Role, User
 from ovarian_desktop.refusal import Refusal
 
-LONGEST_NAME = 64
+LONGEST_NAME, LONGEST_FULL_NAME = 64, 120
 _MANAGE = "manage users"
 
 
 class Users(Topic):
     def listed(self) -> list[User]:
         with self._account.reading(_MANAGE) as db:
-            rows = db.execute("SELECT name, role FROM users ORDER BY login")
-            return [User(name, Role(role)) for name, role in rows]
+            rows = db.execute("SELECT name, role, full_name FROM users ORDER BY login")
+            return [User(name, Role(role), full) for name, role, full in rows]
 
     def add(self, name: str, password: str, role: Role) -> None:
         slot = slot_for(self._account.database, name, password)
@@ -39,6 +39,22 @@ class Users(Topic):
             )
             _keep_an_administrator(db)
             self._account.note(db, "role changed", f"{name}, {role}")
+
+    def full_name(self) -> str:
+        """The signed-in user's, as reports print it: until one is given, the user name."""
+        with self._account.reading() as db:
+            return full_name_of(db, self._account.user)
+
+    def set_full_name(self, name: str, full_name: str) -> None:
+        """Anyone may set their own. Reports that are signed keep the name that they have."""
+        full_name = " ".join(full_name.split())
+        if len(full_name) > LONGEST_FULL_NAME or not full_name.isprintable():
+            raise Refusal(f"A full name has at most {LONGEST_FULL_NAME} ordinary characters.")
+        is_own = login_of(name) == login_of(self._account.user)
+        with self._account.writing("" if is_own else _MANAGE) as db:
+            login = _existing(db, name)
+            db.execute("UPDATE users SET full_name = ? WHERE login = ?", (full_name, login))
+            self._account.note(db, "full name set", f"{name}: {full_name}")
 
     def remove(self, name: str) -> None:
         """The user's saved cases stay, under their name."""
@@ -98,9 +114,14 @@ def name_of(db: Connection, login: str) -> str:
     return row[0] if row else ""
 
 
+def full_name_of(db: Connection, name: str) -> str:
+    query = "SELECT full_name FROM users WHERE login = ?"
+    return db.execute(query, (login_of(name),)).fetchone()[0] or name
+
+
 def enrol(db: Connection, name: str, role: Role) -> None:
     db.execute(
-        "INSERT INTO users VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET role = excluded.role",
+        "INSERT INTO users VALUES (?, ?, ?, '') ON CONFLICT DO UPDATE SET role = excluded.role",
         (login_of(name), name.strip(), role.value),
     )
 

@@ -1,13 +1,16 @@
 """The plain values that go into the record and come out of it."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date as Date
 from datetime import datetime
 from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.earlier import EarlierLesion
+from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 
@@ -42,10 +45,7 @@ class AuditEntry:
 class User:
     name: str
     role: Role
-
-
-NOT_OPERATED = "not-operated"
-"""Stands in the place of an outcome, to take a lesion off the worklist."""
+    full_name: str = ""
 
 
 class CaseVersion(NamedTuple):
@@ -65,6 +65,22 @@ class Issued:
     top_line: str
     lesions: list[dict[str, Any]]
     """The words as issued: each lesion's columns of `ovarian assess`, but for the patient's ID."""
+    report: Any = field(default_factory=dict)
+    """JSON from which the report prints again. Imported exams and those of format 1 have none."""
+    logo: bytes = b""
+
+
+class Signature(NamedTuple):
+    name: str
+    at: datetime
+
+
+class AnswerChange(NamedTuple):
+    lesion: int | None
+    """Its position: in the earlier version if it was removed. None for what is asked once."""
+    field: str
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -76,10 +92,15 @@ class Version:
     program: str
     exam: Exam
     issued: Issued
+    signature: Signature | None = None
+    withdrawn: str = ""
+    """Why the whole case was withdrawn."""
+    changes: tuple[AnswerChange, ...] = ()
+    """Since the version before."""
 
 
 @dataclass(frozen=True)
-class Draft:
+class KeptDraft:
     id: str
     kept_at: datetime
     exam: Exam
@@ -89,44 +110,91 @@ class Draft:
 PAGE = 200
 
 
+DUE_WITHIN_DAYS = 30
+
+
 class Waiting(Enum):
     """The worklists."""
 
     CA125 = auto()
     HISTOLOGY = auto()
+    SIGNATURE = auto()
+    DUE = auto()
+    """For a scan, from today until `DUE_WITHIN_DAYS` from now."""
+    OVERDUE = auto()
+    WITHDRAWN = auto()
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(NamedTuple):
     """A case's line in a list."""
 
     case: int
     version: int
     patient_id: str
     patient_name: str
+    birth_date: str
     exam_date: str
     top_line: str
     outcomes: str
     simulated: int
     awaits_ca125: int
     awaits_histology: int
+    signed: int | None
+    """None if no signature is expected: the exam was imported, or saved in format 1."""
+    withdrawn: str
+    """The reason."""
+    follow_up_ended: str
+    """The reason."""
+    advice: dict[str, Any]
+    """The exam's, as `assessment.issued` defines it."""
+    due: Date | None
+    """The day of her next scan, while that is still to be done."""
 
 
+NOT_OPERATED, RESOLVED, STABLE = "not-operated", "resolved", "stable"
+HISTOLOGIES = tuple(choice.value for choice in FIELDS["outcome"].choices)
+GONE = (*HISTOLOGIES, RESOLVED)
+"""The outcomes after which a lesion is not scanned again."""
 OUTCOMES = {choice.value: choice.label for choice in FIELDS["outcome"].choices} | {
-    NOT_OPERATED: "Not operated"
+    RESOLVED: "Resolved",
+    STABLE: "Stable for a year or more",
+    NOT_OPERATED: "Not operated",
 }
+"""Not operated is no outcome: it only takes a lesion off the worklist."""
+STAGES = (
+    "I",
+    "IA",
+    "IB",
+    "IC",
+    "II",
+    "IIA",
+    "IIB",
+    "III",
+    "IIIA",
+    "IIIB",
+    "IIIC",
+    "IV",
+    "IVA",
+    "IVB",
+)
+"""FIGO's."""
 
 
 @dataclass(frozen=True)
 class Histology:
+    """A lesion's outcome, which need not come from an operation: see `OUTCOMES`."""
+
     outcome: str
     diagnosis: str = ""
     """The pathologist's words."""
+    date: Date | None = None
+    """Of the operation, or of the scan that settled it."""
+    stage: str = ""
 
 
 @dataclass(frozen=True)
 class Operated:
-    """A lesion whose outcome is known."""
+    """A lesion whose outcome is known, at one of its scans."""
 
     case: int
     lesion: int
@@ -137,6 +205,68 @@ class Operated:
     imported: bool
     patient: str
     lesion_id: str
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One lesion at one exam."""
+
+    case: int
+    date: Date
+    texts: Texts
+    """Its answers, with those that are asked once."""
+    advice: dict[str, Any]
+    scores: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lesion:
+    id: str
+    scans: list[Scan]
+    """The oldest first."""
+    outcome: Histology | None
+    current: bool
+    """It may still be there: it has not gone, and no later exam of its side is without it."""
+
+
+@dataclass(frozen=True)
+class Patient:
+    patient_id: str
+    name: str
+    birth_date: Date | None
+    study_code: str
+    lesions: list[Lesion]
+
+    @property
+    def earlier(self) -> list[EarlierLesion]:
+        """Every scan of the lesions that today's could be the same as, the oldest first."""
+        scans = ((each.id, scan) for each in self.lesions if each.current for scan in each.scans)
+        found = (EarlierLesion(id, s.date, s.texts, s.advice["orads"]) for id, s in scans)
+        return sorted(found, key=lambda each: each.date)
+
+    def lesion(self, lesion_id: str) -> Lesion | None:
+        return next((each for each in self.lesions if each.id == lesion_id), None)
+
+
+class DoubtKind(Enum):
+    """Why an exam may be another woman's, or be saved twice."""
+
+    AMENDED_ID = auto()
+    AMENDED_DATE = auto()
+    AMENDED_WOMAN = auto()
+    """The amendment changes her name, her date of birth or her age."""
+    OTHER_NAME = auto()
+    OTHER_BIRTH_DATE = auto()
+    OTHER_AGE = auto()
+    SAME_DAY = auto()
+
+
+class IdentityDoubt(NamedTuple):
+    kind: DoubtKind
+    known: str
+    """What the record has instead."""
+    on: str
+    """The date of the exam that has it."""
 
 
 class ImportStatus(Enum):
@@ -223,3 +353,26 @@ def searchable(text: str) -> str:
     """Text without case or accents, which nobody types when looking for a name."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def changes(before: Exam, after: Exam) -> tuple[AnswerChange, ...]:
+    """The answers that differ. A lesion is compared with itself, wherever it stands."""
+
+    def differing(at: int | None, old: Texts, new: Texts) -> Iterator[AnswerChange]:
+        for name in {**FIELDS, **old, **new}:
+            if name != LESION_ID and old.get(name, "") != new.get(name, ""):
+                yield AnswerChange(at, name, old.get(name, ""), new.get(name, ""))
+
+    unpaired = dict(enumerate(before.lesions))
+    earlier: dict[int, Texts] = {}
+    for name in (LESION_ID, "side", ""):  # by identity, else by side, else in order
+        for at, texts in enumerate(after.lesions):
+            same = [n for n, old in unpaired.items() if old.get(name) == texts.get(name)]
+            if same and at not in earlier and (name in texts or not name):
+                earlier[at] = unpaired.pop(same[0])
+    found = list(differing(None, before.patient, after.patient))
+    for at, texts in enumerate(after.lesions):
+        found += differing(at, earlier.get(at, {}), texts)
+    for at, texts in unpaired.items():
+        found += differing(at, texts, {})
+    return tuple(found)

@@ -15,7 +15,7 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Waiting
 from ovarian_desktop.reports.case_files import export_cases, import_cases
-from ovarian_desktop.reports.exam.issuing import doubt_before_saving, save_exam
+from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.reports.monitoring import monitoring_report
 from tests.benchmarks.harness import Row, seconds
 from tests.made_up import answers, assessed
@@ -77,7 +77,7 @@ def _timings(exams):
 
     def save():
         shown = assessed(answers(patient_id=f"EX-{next(numbers)}", exam_date="2026-03-02"))
-        doubt_before_saving(clinic, shown.exam, None)
+        clinic.patients.doubts(shown.exam)
         save_exam(clinic, shown)
 
     yield row("Sign in", lambda: Clinic.sign_in(*ADMIN).close())

@@ -18,8 +18,8 @@ def exam(patient_id="EX-1", sides=("left",), **patient):
     )
 
 
-def issued(risk=0.25, model="model A", lesions=1):
-    advice = {"band": 4, "finished": True, "pregnant": False, "orads": 4}
+def issued(risk=0.25, model="model A", lesions=3, **plan):
+    advice = {"band": 4, "finished": True, "pregnant": False, "orads": 4} | plan
     lesion = {"advice": advice, "scores": {"adnex": {"value": risk, "positive": risk >= 0.1}}}
     results = {"advice": advice | {"leading": 0}, "lesions": [lesion] * lesions, "declared": []}
     words = [{"adnex_risk": risk}] * lesions

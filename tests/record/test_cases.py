@@ -131,7 +131,7 @@ def test_hindsight_reaches_training_but_not_the_results_as_issued(clinic):
 def test_an_amendment_cannot_move_histology_to_another_lesion(clinic, before, after):
     saved = save(clinic, sides=before.split())
     clinic.outcomes.enter(saved, {0: Histology("invasive")})
-    with pytest.raises(Refusal, match="Clear the histology first"):
+    with pytest.raises(Refusal, match="Clear the outcome first"):
         clinic.cases.save(exam(sides=after.split()), issued(), amends=saved)
 
 
@@ -154,7 +154,7 @@ def test_lesions_that_change_places_are_known_by_their_sides(clinic):
 def test_a_lesion_with_histology_cannot_be_amended_into_a_normal_ovary(clinic):
     clinic.outcomes.enter(saved := save(clinic), {0: Histology("invasive")})
     normal = Exam(exam().patient, ({"side": "left", "finding": "none"},))
-    with pytest.raises(Refusal, match="Clear the histology first"):
+    with pytest.raises(Refusal, match="Clear the outcome first"):
         clinic.cases.save(normal, issued(), amends=saved)
 
 

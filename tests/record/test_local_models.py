@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 
 from ovarian_desktop.locations import TRAINED_MODELS
-from ovarian_desktop.record.folders import outside_the_program
+from ovarian_desktop.models.file import load_model
+from ovarian_desktop.record.folders import has_own_model, own_model_marker, outside_the_program
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.refusal import Refusal
-from tests.record.examples import exam, sonographer
+from tests.record.examples import ADMIN, FIRST_FORMAT, exam, save, sonographer
 
 
 def add(clinic, name, kind="risk", trained_on=()):
@@ -61,11 +63,14 @@ def test_a_model_knows_its_patients_by_id_or_else_by_their_answers(clinic):
 
 
 def test_an_export_is_audited_and_never_lands_in_the_programs_folders(clinic, tmp_path):
-    model = add(clinic, "A")
+    file, rows = (FIRST_FORMAT / "model.ovmodel").read_bytes(), exam("EX-1").findings()
+    model = clinic.models.add(name="A", kind="risk", file=file, notes={}, trained_on=rows).id
     with pytest.raises(Refusal, match="outside the program"):
         clinic.models.export(model, TRAINED_MODELS / "local.ovmodel")
     clinic.models.export(model, tmp_path / "a.ovmodel")
-    assert (tmp_path / "a.ovmodel").read_bytes() == b"A"
+    version = load_model(tmp_path / "a.ovmodel").card.version
+    clinic.models.delete(model)
+    assert clinic.models.trained_on(version, rows + exam("EX-2").findings()) == [True, False]
     assert len(clinic.audit.trail("model exported")) == 1
 
 
@@ -74,3 +79,26 @@ def test_the_rest_of_a_checkout_is_not_the_program():
     assert outside_the_program(checkout / "ours.ovmodel") == checkout / "ours.ovmodel"
     with pytest.raises(Refusal, match="outside the program"):
         outside_the_program(checkout / "tests" / ".." / "ovarian_desktop" / "ours.ovmodel")
+
+
+def test_a_model_trained_on_an_export_knows_her_by_her_study_code_until_she_is_erased(clinic):
+    case = save(clinic, "EX-1").case
+    coded = exam(clinic.patients.known("EX-1").study_code).findings()
+    model = add(clinic, "A", trained_on=coded)
+    clinic.models.note_export("1234", coded + exam("EX-2").findings())
+    assert clinic.models.has_seen(model, exam("EX-1").findings()) == [True]
+    assert clinic.models.trained_on("1234", exam("EX-1").findings()) == [True]
+    assert clinic.models.trained_on("5678", coded) is None
+    assert [each.name for each in clinic.erasure.erase(case, with_models=False).models] == ["A"]
+    assert clinic.models.trained_on("1234", exam("EX-1").findings()) == [False]
+
+
+def test_whether_an_own_model_is_in_use_is_known_without_a_sign_in(clinic):
+    model = add(clinic, "A")
+    assert not has_own_model()
+    clinic.models.activate(model)
+    own_model_marker().unlink()  # as after a restore
+    Clinic.sign_in(*ADMIN).close()
+    assert has_own_model()
+    clinic.models.delete(model)
+    assert not has_own_model()

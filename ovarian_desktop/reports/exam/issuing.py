@@ -10,14 +10,26 @@ from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.record.values import CaseVersion, Issued, Version, key_of_id, searchable
+from ovarian_desktop.record.values import (
+    CaseVersion,
+    DoubtKind,
+    IdentityDoubt,
+    Issued,
+    Version,
+)
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records
 
-VERSION = ", version "
-"""Stands between a model's title and its version."""
-
 _MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
+_DOUBTS = {
+    DoubtKind.AMENDED_ID: "This exam was saved under the ID {known}.",
+    DoubtKind.AMENDED_DATE: "This exam was saved with the date {known}.",
+    DoubtKind.AMENDED_WOMAN: "This may be another woman: the saved exam says {known}.",
+    DoubtKind.OTHER_NAME: "The ID {id} is already in the record as {known}.",
+    DoubtKind.OTHER_BIRTH_DATE: "The ID {id} is already in the record as born on {known}.",
+    DoubtKind.OTHER_AGE: "The ID {id} is already in the record as aged {known} on {on}.",
+    DoubtKind.SAME_DAY: "{id} already has a saved exam of {known}.",
+}
 
 
 def require_identity(exam: Exam) -> None:
@@ -36,11 +48,17 @@ def save_exam(
     amends: CaseVersion | None = None,
     reason: str = "",
     draft: str = "",
+    sign: bool = False,
 ) -> CaseVersion:
     """Keep the exam with exactly the results that were on the screen."""
     require_identity(assessment.exam)
     return clinic.cases.save(
-        assessment.exam, issued_with(assessment), amends=amends, reason=reason, draft=draft
+        assessment.exam,
+        issued_with(assessment),
+        amends=amends,
+        reason=reason,
+        draft=draft,
+        sign=sign,
     )
 
 
@@ -53,7 +71,8 @@ def add_ca125(
             raise Unreadable("it is empty")
     except Unreadable as problem:
         raise Refusal(f"CA 125: {problem}.") from None
-    exam = replace(version.exam, patient={**version.exam.patient, "ca125": text.strip()})
+    answers = {name: old for name, old in version.exam.patient.items() if name != "ca125_status"}
+    exam = replace(version.exam, patient=answers | {"ca125": text.strip()})
     assessment = assess_exam(exam, models, settings)
     clinic.cases.save(
         assessment.exam, issued_with(assessment), amends=version.of, reason="CA 125 added"
@@ -61,36 +80,15 @@ def add_ca125(
     return assessment
 
 
-def doubt_before_saving(clinic: Clinic, exam: Exam, amends: CaseVersion | None) -> str:
-    """Why this may be the wrong patient, or the same exam twice. Empty if nothing suggests it."""
-    values = exam.findings()[0].values
-    others = [
-        scan
-        for scan in clinic.search.scans_of(values["patient_id"])
-        if not amends or scan.case != amends.case
-    ]
-    name = set(searchable(values.get("patient_name", "")).replace(",", " ").split())
-    for scan in others:
-        known = set(searchable(scan.patient_name).replace(",", " ").split())
-        if not (name <= known or known <= name):
-            return f"The ID {scan.patient_id} is already in the record as {scan.patient_name}."
-    if not amends and any(scan.exam_date == str(values["exam_date"]) for scan in others):
-        return f"{values['patient_id']} already has a saved exam of {values['exam_date']}."
-    return ""
-
-
-def is_another_exam(before: Exam, after: Exam) -> bool:
-    """Whether an amendment changes whose exam it is, or its day: usually a new exam was meant."""
-    old, new = (exam.findings()[0].values for exam in (before, after))
-    if "patient_id" in old and key_of_id(old["patient_id"]) != key_of_id(new["patient_id"]):
-        return True
-    return bool(old.get("exam_date", new["exam_date"]) != new["exam_date"])
+def doubt_text(doubt: IdentityDoubt, exam: Exam) -> str:
+    patient_id = exam.patient.get("patient_id", "").strip()
+    return _DOUBTS[doubt.kind].format(id=patient_id, known=doubt.known, on=doubt.on)
 
 
 def issued_with(assessment: Assessment) -> Issued:
     models, lesions = assessment.models, lesion_records(assessment)
     cards = (*(part.card for part in models.risk.parts), models.types.card)
-    versioned = {card.title: f"{card.title}{VERSION}{card.version}" for card in cards}
+    versioned = {card.title: f"{card.title}, version {card.version}" for card in cards}
     titles = (lesion[column] for lesion in lesions for column in _MODEL_COLUMNS)
     used = dict.fromkeys(versioned.get(title, title) for title in titles if isinstance(title, str))
     for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look

@@ -15,7 +15,7 @@ from ovarian_desktop.ui.session import Session
 
 if TYPE_CHECKING:
     from ovarian_desktop.record.clinic import Clinic
-    from ovarian_desktop.record.values import CaseVersion, Draft, Issued, Version
+    from ovarian_desktop.record.values import CaseVersion, Issued, KeptDraft, Version
 
 _DRAFT_DELAY_MS = 300
 
@@ -67,7 +67,7 @@ class OpenExam(QObject):
         self.session.load(version.exam)
         self._is_saved_as(version.of, version.issued)
 
-    def resume(self, draft: Draft) -> None:
+    def resume(self, draft: KeptDraft) -> None:
         self.session.load(draft.exam)
         self.case, self.draft = draft.amends, draft.id
         self.changed.emit()
@@ -77,7 +77,7 @@ class OpenExam(QObject):
         self._is_saved_as(case, issued)
         self._login.cases_changed.emit()
 
-    def other_drafts(self, clinic: Clinic) -> list[Draft]:
+    def other_drafts(self, clinic: Clinic) -> list[KeptDraft]:
 
         return [each for each in clinic.drafts.unfinished() if each.id != self.draft]
 

@@ -3,10 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import CaseVersion
+from ovarian_desktop.record.values import CaseVersion, DoubtKind
 from ovarian_desktop.reports.exam.issuing import (
-    doubt_before_saving,
-    is_another_exam,
+    doubt_text,
     issued_with,
     save_exam,
 )
@@ -26,7 +25,8 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam) -> None:
     with showing_refusals(window):
         if amends:
             before = clinic.cases.versions(amends.case)[0].exam
-            if is_another_exam(before, assessment.exam):
+            kinds = {each.kind for each in clinic.patients.doubts(assessment.exam, amends)}
+            if kinds & {DoubtKind.AMENDED_ID, DoubtKind.AMENDED_DATE}:
                 question = (
                     f"You opened the exam of {patient(before)}. "
                     f"It now reads {patient(assessment.exam)}."
@@ -35,7 +35,11 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam) -> None:
                 if (as_new := choose(window, question, answers)) is None:
                     return
                 amends = None if as_new else amends
-        doubt = doubt_before_saving(clinic, assessment.exam, amends)
+        doubt = " ".join(
+            doubt_text(each, assessment.exam)
+            for each in clinic.patients.doubts(assessment.exam, amends)
+            if each.kind not in (DoubtKind.AMENDED_ID, DoubtKind.AMENDED_DATE)
+        )
         if doubt and not ask(window, f"{doubt} Is this exam right as it is?", "Save it"):
             return
         here.keep_draft()  # so that no draft is written after the save has removed it

@@ -3,15 +3,13 @@ from dataclasses import replace
 import pytest
 
 from ovarian_desktop.assessment.results import demonstration_models
-from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.record.clinic import change_settings
 from ovarian_desktop.record.settings import Settings, load_settings, settings_file
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import (
     add_ca125,
-    doubt_before_saving,
-    is_another_exam,
+    doubt_text,
     save_exam,
 )
 from tests.made_up import answers, assessed
@@ -57,28 +55,14 @@ def test_a_late_ca125_is_assessed_afresh_as_a_new_version(clinic):
     assert not set(first.issued.models) >= set(second.issued.models)
 
 
-@pytest.mark.parametrize(
-    ("name", "day", "doubt"),
-    [
-        ("example, FIRST", "2026-09-01", ""),
-        ("", "2026-09-01", ""),
-        ("Second Example", "2026-09-01", "already in the record as First Example"),
-        ("First Example", "2026-03-02", "already has a saved exam"),
-    ],
-)
-def test_a_wrong_patient_or_a_double_entry_is_doubted(clinic, name, day, doubt):
-    saved = save(clinic, patient_name="First Example")
-    new = exam("ex-1", patient_name=name, exam_date=day)
-    assert doubt in doubt_before_saving(clinic, new, None)
-    assert bool(doubt) == bool(doubt_before_saving(clinic, new, None))
-    assert doubt_before_saving(clinic, new, saved) == ""
-
-
-def test_another_id_or_day_is_another_exam():
-    assert is_another_exam(exam(), exam("EX-2"))
-    assert is_another_exam(exam(), exam(exam_date="2026-09-01"))
-    assert not is_another_exam(exam(), exam("ex-1", age="45", exam_date="2 March 2026"))
-    assert not is_another_exam(Exam(), exam())
+def test_a_doubt_names_what_the_record_has(clinic):
+    save(clinic, patient_name="First {Example}", age="58")
+    new = exam("ex-1", patient_name="Second Example", age="39")
+    assert [doubt_text(doubt, new) for doubt in clinic.patients.doubts(new)] == [
+        "The ID ex-1 is already in the record as First {Example}.",
+        "The ID ex-1 is already in the record as aged 58 on 2026-03-02.",
+        "ex-1 already has a saved exam of 2026-03-02.",
+    ]
 
 
 def test_anyone_changes_the_settings_until_there_is_a_record():
