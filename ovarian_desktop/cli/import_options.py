@@ -11,10 +11,32 @@ from ovarian_desktop.exchange.tables.options import ImportOptions
 
 Command = Callable[..., None]
 
-_OF_THE_FILE = {"sheet": Annotated[str | None, Option(help="The workbook's sheet to read.")]}
+
+def _option(kind: Any, *names: str, **settings: Any) -> Any:
+    return Annotated[kind | None, Option(*names, rich_help_panel="Reading the file", **settings)]
+
+
+_OF_THE_FILE = {
+    "sheet": _option(str, help="The workbook's sheet to read."),
+    "encoding": _option(str, help="The text's encoding, such as utf-8, cp1250 or cp932."),
+    "column": _option(
+        list[str], metavar="FIELD=HEADER", help='Read a column as a field: ca125="Marker 1".'
+    ),
+    "answer": _option(
+        list[str],
+        metavar="HEADER=ANSWER",
+        help='Settle a question, in the words that it prints: "Date=day-first", "he4:-99=missing".',
+    ),
+    "leave_out": _option(
+        list[str], metavar="VALUE", help="Skip the rows with this outcome, or with HEADER=VALUE."
+    ),
+}
 _OF_THE_OUTCOME = {
-    "outcome": Annotated[str | None, Option(help="The column with the histology.")],
-    "malignant": Annotated[str | None, Option(help="Its value that means malignant.")],
+    "outcome": _option(str, help="The column with the histology."),
+    "malignant": _option(str, help="Its value that means malignant."),
+    "accept_histology": _option(
+        bool, "--accept-histology", help="Confirm the classes proposed for diagnoses in words."
+    ),
 }
 
 

@@ -18,9 +18,10 @@ write_icon(icon)
 
 analysis = Analysis(
     [f"{script}.py" for script in PROGRAMS.values()],
-    hiddenimports=collect_submodules("ovarian_desktop"),
+    hiddenimports=collect_submodules("ovarian_desktop") + collect_submodules("chardet"),
     datas=[
         *collect_data_files("ovarian_desktop"),
+        *collect_data_files("chardet"),
         (RESOURCES, "ovarian_desktop/resources"),
         (DOCS, "ovarian_desktop/docs"),
         # Only these: any other model in the folder could hold real patients' rows.

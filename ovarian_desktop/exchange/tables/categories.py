@@ -10,6 +10,8 @@ from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.parsing import Unreadable, plain, spelling
 from ovarian_desktop.exchange.tables import headers
 from ovarian_desktop.exchange.tables.coding import (
+    LEFT_OUT,
+    SEVERAL_ANSWERS,
     Coding,
     ColumnQuestion,
     Readings,
@@ -17,8 +19,8 @@ from ovarian_desktop.exchange.tables.coding import (
     quoted,
     read_text,
 )
+from ovarian_desktop.exchange.tables.histology import proposed_class
 from ovarian_desktop.exchange.tables.layout import DataColumn
-from ovarian_desktop.refusal import Refusal
 
 MOST_CODES = 200
 """A column with more distinct texts than this is no list of answers."""
@@ -107,32 +109,24 @@ def _yes_is_malignant(column: DataColumn) -> dict[str, str]:
     }
 
 
-def outcome_codes(column: DataColumn, malignant: str) -> dict[str, str]:
+def outcome_codes(column: DataColumn, malignant: str, explained: Container[str]) -> dict[str, str]:
     """The codes of an outcome of which the user has named the malignant value, or several."""
     field = FIELDS["outcome"]
-    texts = [text for text in column.counts if not is_missing(column.label_of(text))]
-
-    def spelt_as(value: str) -> list[str]:
-        return [
-            text
-            for text in texts
-            if spelling(value) in (spelling(text), spelling(column.label_of(text)))
-        ]
-
-    named = spelt_as(malignant)
-    for value in () if named else malignant.split(","):
-        if not spelt_as(value):
-            has = quoted(texts) or "none"
-            raise Refusal(f"“{column.header}” never has the value {value}. It has {has}.")
-        named += spelt_as(value)
+    named = column.require_values(malignant)
+    texts = [
+        text
+        for text in column.counts
+        if text in named or not (text in explained or is_missing(column.label_of(text)))
+    ]
     proposed = Coding(codes=propose_codes(column, field))
     meanings = {text: read_text(field, proposed, text) for text in texts}
-    if any(meanings[text] == "benign" for text in named):  # The user overrules the words.
+    if overruled := any(meanings[text] == "benign" for text in named):
         meanings = dict.fromkeys(texts)
     others = [text for text in texts if text not in named and not isinstance(meanings[text], str)]
     codes = {text: "malignant" for text in named if not isinstance(meanings[text], str)}
     # With two values left, one may be "borderline" or "not operated" rather than benign.
-    if len(set(map(spelling, others))) == 1 and "benign" not in meanings.values():
+    alone = len(set(map(spelling, others))) == 1 and "benign" not in meanings.values()
+    if alone and (overruled or proposed_class(column.label_of(others[0])) in (None, "benign")):
         codes |= dict.fromkeys(others, "benign")
     return codes
 
@@ -211,20 +205,60 @@ def _colour_scale(texts: list[str]) -> ColumnQuestion:
     )
 
 
+def unticked_questions(
+    column: DataColumn, readings: Readings, answered: Container[str]
+) -> Iterator[ColumnQuestion]:
+    """A single checkbox cannot tell "no" from a question that was skipped."""
+    unticked = [text for text, value in readings.items() if value is False and text not in answered]
+    if unticked and headers.checkbox(column.title) and not column.joined_into:
+        yield ColumnQuestion(
+            "Does a box that is not ticked mean no, or not assessed?",
+            "Write yes and no in its cells, under a header without the choice.",
+            {
+                "No": Coding(codes=dict.fromkeys(unticked, "no")),
+                "Not assessed": Coding(codes=dict.fromkeys(unticked, "")),
+            },
+            frozenset(unticked),
+        )
+
+
+def _histology_proposals(column: DataColumn, texts: list[str]) -> dict[str, str]:
+    """Sorted by class, so that one that is out of place is easy to see."""
+    found = ((proposed_class(column.label_of(text)), text) for text in texts)
+    return {
+        text: proposed for proposed, text in sorted(each for each in found if each[0]) if proposed
+    }
+
+
 def _unknown_codes(
     column: DataColumn, field: Field, coding: Coding, readings: Readings
 ) -> Iterator[ColumnQuestion]:
     """Texts that are too common to be slips of the finger."""
     unknown = [text for text, value in readings.items() if isinstance(value, Unreadable)]
+    unknown = [text for text in unknown if text != SEVERAL_ANSWERS]
     # Codes that the user has explained still count, or the rarest of a set would never be asked.
     explained = coding.codes.keys() - propose_codes(column, field).keys() if unknown else ()
-    if column.count_of({*unknown, *explained}) < max(2, 0.05 * column.counts.total()):
+    common = column.count_of({*unknown, *explained}) >= max(2, 0.05 * column.counts.total())
+    proposals = _histology_proposals(column, unknown) if field.name == "outcome" else {}
+    if proposals:
+        unknown = [text for text in unknown if text not in proposals]
+        yield ColumnQuestion(
+            "The histology is in words. Is the class that is proposed for each diagnosis right?",
+            "Add a column with benign, borderline, invasive or metastatic.",
+            {"Confirm these classes": Coding(codes=proposals)},
+            frozenset(proposals),
+            blocks_import=common,
+            proposals=proposals,
+        )
+    if not common:
         return
     fix = f"Write {listed([choice.value for choice in field.choices], 'or')} in its cells."
     if field.name == "outcome":
         fix = f"{fix[:-1]}, or name the malignant ones with --outcome COLUMN --malignant VALUE,…"
     distinct = sorted({spelling(text): text for text in unknown}.values())
-    understood = any(isinstance(value, str | int | float) for value in readings.values())
+    understood = proposals or any(
+        isinstance(value, str | int | float) for value in readings.values()
+    )
     if field.name == "outcome" and len(distinct) == 2 and not understood:
         question = _which_of_two(column, distinct[0], distinct[1], "malignant", "benign", fix)
         yield replace(question, cells=frozenset(unknown))
@@ -232,6 +266,7 @@ def _unknown_codes(
         yield ColumnQuestion(f"What do {quoted(distinct)} mean?", fix, {}, frozenset(unknown))
     else:
         meanings = {choice.label: choice.value for choice in field.choices} | {"Not assessed": ""}
+        meanings |= {"Leave these rows out": LEFT_OUT} if field.name == "outcome" else {}
         for text in distinct:
             alike = frozenset(each for each in unknown if spelling(each) == spelling(text))
             label = f" ({column.labels[text]})" if text in column.labels else ""

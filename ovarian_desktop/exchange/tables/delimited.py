@@ -2,15 +2,12 @@
 
 import csv
 import io
-import locale
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from charset_normalizer import from_bytes
-
+from ovarian_desktop.exchange.tables.encoding import decode, likeliest_encoding
 from ovarian_desktop.exchange.tables.headers import header_score
 from ovarian_desktop.exchange.tables.sheets import (
     MAX_FILE_BYTES,
@@ -24,39 +21,19 @@ from ovarian_desktop.refusal import Refusal
 if TYPE_CHECKING:
     from _csv import Reader
 
-# Excel writes CSV in its machine's code page. Offered several, the library confuses short files.
-_ENCODINGS = ["utf_8", "utf_16", locale.getencoding() if sys.platform == "win32" else "cp1252"]
 _SEPARATORS = "\t;|,"
 
 
-def read_delimited(content: bytes) -> Sheet:
-    # The library's test for prose faults a table's punctuation, so it gets a token sample.
-    decoded = from_bytes(
-        content,
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None:
-        raise Refusal(
-            "It is not a table, or its encoding is unknown. Save it as CSV UTF-8 or xlsx."
-        )
-    text = str(decoded).replace("\0", "")  # Databases pad their text with it.
+def read_delimited(content: bytes, encoding: str | None) -> Sheet:
+    encoding = encoding or likeliest_encoding(content)
+    text = decode(content, encoding).replace("\0", "")  # Databases pad their text with it.
     if re.match(r"\s*<(!doctype|html|table|\?xml)", text, re.IGNORECASE):
         raise Refusal("It is a web page or XML. Open it in a spreadsheet and save it as xlsx.")
     lines = _lines(text)
     separator = max(_SEPARATORS, key=lambda each: _header_under(lines, each))
     check_size(1, max((line.count(separator) for line in lines[:ROWS_ABOVE_DATA]), default=0))
     check_size(len(lines), "".join(lines).count(separator) // max(len(lines), 1))
-    notes = []
-    if not decoded.encoding.startswith("utf") and not text.isascii():
-        notes.append(
-            f"The file is not in UTF-8 and was read as {decoded.encoding}. If names or accents "
-            "come out wrong, save it as CSV UTF-8."
-        )
-    return Sheet("", list(_records(lines, separator)), separator=separator, notes=notes)
+    return Sheet("", list(_records(lines, separator)), separator=separator, encoding=encoding)
 
 
 def _lines(text: str) -> list[str]:

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ovarian_desktop.exchange.tables.coding import quoted
+from ovarian_desktop.exchange.tables.delimited import read_delimited
 from ovarian_desktop.exchange.tables.layout import DataTable, find_table
-from ovarian_desktop.exchange.tables.sheets import MAX_FILE_BYTES, Sheet
+from ovarian_desktop.exchange.tables.redcap import reshaped
+from ovarian_desktop.exchange.tables.sheets import MAX_FILE_BYTES, PASSWORD, Sheet
+from ovarian_desktop.exchange.tables.statistical import read_statistical, statistical_format
 from ovarian_desktop.refusal import Refusal
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".zsav")
+SUFFIXES: tuple[str, ...] = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES += (".sav", ".zsav", ".dta", ".sas7bdat", ".xpt")
 
 
-def read_tables(path: Path) -> list[DataTable]:
+def read_tables(path: Path, encoding: str | None = None) -> list[DataTable]:
     """The table of each sheet that has one, the likeliest to hold the cases first."""
     try:
-        sheets = _read_sheets(path)
-        tables = [table for table in map(find_table, sheets) if table]
+        sheets = _read_sheets(path, encoding)
+        tables = [reshaped(table) for table in map(find_table, sheets) if table]
         if not tables:
             raise Refusal("It has no row of column names. Put one above the first case.")
     except Refusal as refusal:
@@ -50,7 +54,7 @@ def choose_table(tables: Sequence[DataTable], sheet: str | None) -> DataTable:
     return tables[0]
 
 
-def _read_sheets(path: Path) -> list[Sheet]:
+def _read_sheets(path: Path, encoding: str | None) -> list[Sheet]:
     try:
         with path.open("rb") as file:
             too_large = path.stat().st_size > MAX_FILE_BYTES
@@ -62,14 +66,16 @@ def _read_sheets(path: Path) -> list[Sheet]:
     if not content.strip():
         raise Refusal("It is empty.")
     # The content decides, since exports are often misnamed. Each library loads only when needed.
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(b"PK\x03\x04"):
         from ovarian_desktop.exchange.tables.workbooks import read_workbook
 
         return read_workbook(content)
-    if content.startswith((b"$FL2", b"$FL3")):
-        from ovarian_desktop.exchange.tables.spss import read_spss
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        from ovarian_desktop.exchange.tables.xls import read_xls
 
-        return [read_spss(content)]
-    from ovarian_desktop.exchange.tables.delimited import read_delimited
-
-    return [read_delimited(content)]
+        return read_xls(content)
+    if content.startswith(b"ENCRYPTEDSAV", 8):
+        raise Refusal(PASSWORD)
+    if kind := statistical_format(content):
+        return [read_statistical(content, kind, encoding)]
+    return [read_delimited(content, encoding)]

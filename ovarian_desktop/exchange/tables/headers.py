@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import CLINICAL, FIELDS
 from ovarian_desktop.exam.parsing import UNITS, plain, unit_named
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.exam.variables import CA125
+from ovarian_desktop.exchange.tables.sheets import MAX_COLUMNS
 
 
 def _symbol_field(name: str) -> Field:
@@ -47,6 +48,14 @@ _NEUTRAL_REMARK = re.compile(
     r"|benign/malignant|[dmy]+[-/.][dmy]+[-/.][dmy]+|-|",
     re.IGNORECASE,
 )
+_NEUTRAL_WORD = (
+    r"pre[-_ ]?(op(erative)?|surgery|treatment)|before surgery|baseline|initial|serum|plasma|blood"
+    r"|levels?|values?|concentration|result|tumou?r[_ ]marker|patient('?s)?|ultrasound|us|status"
+    r"|max(imum|imal)?|largest|presence[_ ]of|of|the|at[_ ](scan|exam|diagnosis|baseline)"
+)
+_NEUTRAL_START = re.compile(rf"^({_NEUTRAL_WORD})[\s_.,:-]+", re.IGNORECASE)
+_NEUTRAL_END = re.compile(rf"[\s_.,:-]+({_NEUTRAL_WORD})[\s.:?]*$", re.IGNORECASE)
+_CHECKBOX = re.compile(r"(.+?)(?: ?\(choice=['\"]?(.+?)['\"]?\)|(?:___|#)(\w.*))")
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,8 @@ class Match:
     unit: str | None = None
     doubt: str | None = None
     """A remark that may change the meaning, as in "Lesion (mL)" or "CA 125 (log)"."""
+    exact: bool = True
+    """False if the name stands among other words, as in "Preoperative serum CA 125"."""
 
 
 @lru_cache(maxsize=4096)
@@ -63,6 +74,13 @@ def match(header: str) -> Match | None:
         return None
     name, remarks = split(header)
     field, unit = _named(name.rstrip(" .:?"))
+    exact = True
+    for shorter in () if field else _without_neutral_words(name):
+        found, found_unit = _named(shorter)
+        # A "preoperative diagnosis" is not the histology, nor a "baseline date" the exam's.
+        if found and found.name in CLINICAL and found.kind not in (Kind.TEXT, Kind.DATE):
+            field, unit, exact = found, found_unit, False
+            break
     doubts = []
     for remark in remarks:
         if named := unit_named(remark):
@@ -77,8 +95,8 @@ def match(header: str) -> Match | None:
     if not field:
         return None
     if unit and unit not in UNITS.get(field.unit, ()):
-        return Match(field, doubt=unit)
-    return Match(field, unit, doubts[0] if doubts else None)
+        return Match(field, doubt=unit, exact=exact)
+    return Match(field, unit, doubts[0] if doubts else None, exact)
 
 
 def header_score(texts: Sequence[str]) -> int:
@@ -102,6 +120,23 @@ def split(header: str) -> tuple[str, list[str]]:
 
 def _parts(remark: str) -> list[str]:
     return [remark] if re.search("[=:]", remark) else re.split("[,;]", remark)
+
+
+def _without_neutral_words(name: str) -> Iterator[str]:
+    """A name with more and more of the neutral words at its two ends taken off."""
+    while True:
+        before = core = name
+        while (shorter := _NEUTRAL_END.sub("", core)) != core:
+            yield (core := shorter)
+        if (name := _NEUTRAL_START.sub("", name)) == before:
+            return
+        yield name
+
+
+def checkbox(header: str) -> tuple[str, str] | None:
+    """A box's question and option: "Ascites (choice=Yes)", "ascites___1" or "ascites#Yes"."""
+    found = _CHECKBOX.fullmatch(header) if len(header) <= _LONGEST else None
+    return (found[1], found[2] or found[3]) if found else None
 
 
 def _named(name: str) -> tuple[Field | None, str | None]:
@@ -135,6 +170,7 @@ def stated_day_first(header: str) -> bool | None:
     return bool(found[1]) if found else None
 
 
+@lru_cache(maxsize=MAX_COLUMNS)
 def comparable(header: str) -> str:
     """A header without case, spaces or punctuation, but for what tells LYM# from LYM%."""
     return plain(header.replace("%", "pct").replace("#", "num"))

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress, filterfalse, islice
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,31 @@ from ovarian_desktop.exam.declaration import Field, Kind
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
-from ovarian_desktop.exchange.tables.categories import outcome_codes
-from ovarian_desktop.exchange.tables.coding import IGNORED, Coding, Corrections, corrected, quoted
+from ovarian_desktop.exchange.tables.answers import (
+    how_to_answer,
+    with_histology_accepted,
+    with_options,
+)
+from ovarian_desktop.exchange.tables.coding import (
+    IGNORED,
+    LEFT_OUT,
+    Coding,
+    ColumnQuestion,
+    Corrections,
+    corrected,
+    quoted,
+)
+from ovarian_desktop.exchange.tables.encoding import encoding_name
 from ovarian_desktop.exchange.tables.files import choose_table, read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS
-from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
-from ovarian_desktop.exchange.tables.mapping import MappedColumn, find_column, map_columns
+from ovarian_desktop.exchange.tables.layout import DataTable
+from ovarian_desktop.exchange.tables.mapping import (
+    BOOKKEEPING,
+    MappedColumn,
+    exam_fields,
+    find_column,
+    map_columns,
+)
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.remembered import recall
 from ovarian_desktop.exchange.tables.sheets import Cell
@@ -28,7 +48,8 @@ ROW = "row"
 """The name under which findings hold a problem of their whole row."""
 
 _NAMES = {name for name in PERSONAL if FIELDS[name].kind is Kind.TEXT} - {"patient_id"}
-_NOT_ASSESSED = {"outcome", "impression", *_NAMES}
+_NOT_ASSESSED = {"outcome", *_NAMES}
+_MOST_QUESTIONS_NOTED = 10
 
 
 @dataclass(frozen=True)
@@ -43,21 +64,28 @@ class RowProblem:
 
 @dataclass(frozen=True)
 class Imported:
-    """One `Findings` for each of the table's rows, in order, whatever is wrong with it."""
+    """One `Findings` for each of `rows`, in order, whatever is wrong with it."""
 
     findings: list[Findings]
     table: DataTable
     columns: tuple[MappedColumn, ...]
     notes: tuple[str, ...] = ()
     """What the user should know about how the file was read."""
+    left_out: frozenset[int] = frozenset()
+    """The numbers of the rows that the user has said are no cases."""
 
-    @property
+    @cached_property
     def rows(self) -> Sequence[int]:
-        return self.table.rows
+        return [row for row in self.table.rows if row not in self.left_out]
 
     @property
     def skipped(self) -> Mapping[int, str]:
-        return self.table.skipped
+        return {**self.table.skipped, **dict.fromkeys(sorted(self.left_out), "left out as asked")}
+
+    @property
+    def unread(self) -> str:
+        """For a message about a missing input: the columns that might hold it."""
+        return _unread(self.columns, most=40)
 
     @property
     def own_fields(self) -> tuple[Field, ...]:
@@ -91,7 +119,7 @@ class Imported:
     def require(self, names: Container[str]) -> None:
         """Refuse, with the cause, if the column of one of these fields has an open question."""
         lines = [
-            f"  “{each.column.header}”: {question.text} {question.fix}\n"
+            f"  “{each.column.header}”: {_asked(each, question)}\n"
             for each in self.columns
             for question in each.questions
             if each.field and each.field.name in names and question.blocks_import
@@ -109,23 +137,23 @@ def read_cases(
     options: ImportOptions = NO_OPTIONS,
     *,
     own: Sequence[Field] | None = None,
+    inputs: Collection[str] = (),
     optional: Collection[str] = (),
     progress: Progress = silent,
 ) -> Imported:
     """Cases to learn from or to keep. Whatever the file leaves open is refused with its cause.
 
-    `own` are the other columns that are needed; by default all that could be inputs are offered.
-    For those, and for the `optional` fields, an open question only leaves its cells as problems.
+    `own` are the other columns that are needed; by default all that could be inputs are offered,
+    or if `inputs` are named, those alone. For the offered ones, and for the `optional` fields, an
+    open question only leaves its cells as problems.
     """
-    table, corrections, notes = _open(path, options.sheet, progress)
-    outcome, malignant = options.outcome, options.malignant
-    if outcome is not None or malignant is not None:
-        column = _outcome_column(table, corrections, outcome)
-        kept = corrections.get(column.header, Coding()).codes
-        codes = kept if malignant is None else outcome_codes(column, malignant)
-        corrections = corrected(corrections, column.header, Coding("outcome", codes=codes))
-    columns = map_columns(table, corrections, own)
+    table, corrections, notes = _open(path, options, progress)
+    corrections = with_options(table, corrections, options)
+    if options.accept_histology:
+        corrections = with_histology_accepted(table, corrections)
+    columns = map_columns(table, corrections, own, inputs)
     imported = import_table(table, columns, notes, portion(progress, 0.5, 1))
+    imported = leave_out(imported, corrections)
     imported.require({*TARGETS, *(field.name for field in own or ())}.difference(optional))
     return imported
 
@@ -138,23 +166,42 @@ def read_exams(
     progress: Progress = silent,
 ) -> Imported:
     """Exams to assess. A doubt is a problem of the rows that it concerns, and stops no other."""
-    table, corrections, notes = _open(path, options.sheet, progress)
+    table, remembered, notes = _open(path, options, progress)
+    # Every exam is assessed, whichever rows were once left out of training.
+    for header, coding in remembered.items():
+        codes = {text: meaning for text, meaning in coding.codes.items() if meaning != LEFT_OUT}
+        remembered = {**remembered, header: replace(coding, codes=codes)}
+    asked = corrections = with_options(table, remembered, options)
     for column in table.columns:
-        coding = corrections.get(column.header, Coding())
-        target = coding.target or (column.match.field.name if column.match else None)
-        if target in _NOT_ASSESSED:
+        chosen = corrections.get(column.header, Coding()).target
+        if (chosen or (column.match and column.match.field.name)) in _NOT_ASSESSED:
             corrections = corrected(corrections, column.header, Coding(IGNORED))
-        elif target == "exam_date":
-            # Dates serve only to tell a patient's exams apart, which either order does.
-            corrections = corrected(corrections, column.header, Coding(day_first=True))
+    fields = exam_fields(table, corrections)
+    dates = [header for header in fields if fields[header].kind is Kind.DATE]
+    if len(dates) == 1 and fields[dates[0]].name == "exam_date":
+        # Alone, this date only tells a patient's exams apart, which any reading of it does.
+        corrections = corrected(corrections, dates[0], Coding(day_first=True, epoch=table.epoch))
     columns = map_columns(table, corrections, own)
     if not any(each.field and each.field.kind not in (Kind.TEXT, Kind.DATE) for each in columns):
         found = quoted(column.header for column in table.columns)
         raise Refusal(
             f"No column of {path.name} is a finding of the exam. Its headers are {found}. "
-            "Name the columns age, ca125, lesion_type and so on, as the manual lists them."
+            "Name the columns age, ca125, lesion_type and so on, as the manual lists them, or "
+            'say which is which with --column FIELD="HEADER".'
         )
-    return import_table(table, columns, notes, portion(progress, 0.5, 1))
+    return leave_out(import_table(table, columns, notes, portion(progress, 0.5, 1)), asked)
+
+
+def leave_out(imported: Imported, corrections: Corrections) -> Imported:
+    """Without the rows that the user has said are no cases, such as healthy controls."""
+    table, rows = imported.table, set[int]()
+    for column in table.columns:
+        codes = corrections[column.header].codes if column.header in corrections else {}
+        if LEFT_OUT in codes.values():
+            unwanted = (codes.get(column.texts[cell]) == LEFT_OUT for cell in column.cells)
+            rows.update(compress(table.rows, unwanted))
+    kept = compress(imported.findings, (row not in rows for row in table.rows))
+    return replace(imported, findings=list(kept), left_out=frozenset(rows))
 
 
 def import_table(
@@ -175,7 +222,7 @@ def import_table(
         _enter(values, name, mapped.column.cells, readable)
         _enter(problems, name, mapped.column.cells, faults)
     findings = examine_rows(zip(values, problems, strict=True), table.rows)
-    return Imported(findings, table, columns, (*notes, *table.notes, *_notes(columns)))
+    return Imported(findings, table, columns, (*notes, *encoding_notes(table), *_notes(columns)))
 
 
 def _enter(
@@ -206,25 +253,57 @@ def _by_cell(mapped: MappedColumn) -> tuple[dict[Cell, Value], dict[Cell, str]]:
     return values, faults
 
 
+def _asked(mapped: MappedColumn, question: ColumnQuestion) -> str:
+    ways = (*how_to_answer(mapped.column.header, question), f"Or in the file: {question.fix}")
+    return "\n      ".join((question.text, *ways))
+
+
+def encoding_notes(table: DataTable) -> list[str]:
+    """A code page cannot be known for sure, so the user is told which one was used."""
+    if table.encoding is None or table.encoding.lower().startswith("utf"):
+        return []
+    return [
+        f"The file is not in UTF-8 and was read as {encoding_name(table.encoding)}. If names or "
+        "IDs come out wrong, name its encoding in the preview or with --encoding."
+    ]
+
+
 def _notes(columns: Sequence[MappedColumn]) -> Iterator[str]:
+    exam_first = sorted(columns, key=lambda each: each.is_own)
+    questions = ((each, question) for each in exam_first for question in each.questions)
+    for each, question in islice(questions, _MOST_QUESTIONS_NOTED):
+        left = "is not read" if question.cells is None else "has cells that are not read"
+        yield f"“{each.column.header}” {left}. {_asked(each, question)}"
+    if others := quoted(dict.fromkeys(each.column.header for each, _ in questions)):
+        yield f"More questions are open, in {others}."
     for each in columns:
-        for question in each.questions:
-            left = "is not read" if question.cells is None else "has cells that are not read"
-            yield f"“{each.column.header}” {left}. {question.text} {question.fix}"
-        if each.field and each.coding.unit not in (None, each.field.unit):
+        if each.field and each.field.unit and each.coding.unit not in (None, each.field.unit):
             units = f"from {each.coding.unit} to {each.field.unit}"
             yield f"“{each.column.header}” was converted {units}."
-    unused = (each.column for each in columns if not each.field)
-    if unread := quoted(column.header for column in unused if not column.match):
-        yield f"Columns that are no exam field and were not read: {unread}."
+        if each.field and not each.is_own and each.column.match and not each.column.match.exact:
+            yield f"“{each.column.header}” was read as {each.field.label}."
+    if unread := _unread(columns, most=8):
+        yield unread
+
+
+def _unread(columns: Sequence[MappedColumn], most: int) -> str:
+    unused = (each.column for each in columns if not (each.field or each.column.joined_into))
+    unknown = (column for column in unused if not (column.match and column.match.exact))
+    headers = (column.header for column in unknown)
+    if found := quoted(filterfalse(BOOKKEEPING.fullmatch, headers), most):
+        return (
+            f"Columns that are no exam field and were not read: {found}. "
+            'If one is, say which with --column FIELD="HEADER".'
+        )
+    return ""
 
 
 def _open(
-    path: Path, sheet: str | None, progress: Progress
+    path: Path, options: ImportOptions, progress: Progress
 ) -> tuple[DataTable, Corrections, list[str]]:
     progress(0, f"Opening {path.name}")
-    tables = read_tables(path)
-    table = choose_table(tables, sheet)
+    tables = read_tables(path, options.encoding)
+    table = choose_table(tables, options.sheet)
     if not table.rows:
         raise Refusal(f"{path.name} has a header but no rows below it.")
     progress(0.3, "Matching the columns")
@@ -234,18 +313,6 @@ def _open(
         notes.append(f"Only the sheet “{table.name}” was read.")
     if corrections:
         notes.append("The corrections that were made for these columns in the window apply.")
+    if options.accept_histology:
+        notes.append("Diagnoses in words were given their proposed classes, as asked.")
     return table, corrections, notes
-
-
-def _outcome_column(table: DataTable, corrections: Corrections, name: str | None) -> DataColumn:
-    if name is None:
-        mapped = map_columns(table, corrections, ())
-        column = next((each.column for each in mapped if each.coding.target == "outcome"), None)
-    else:
-        column = find_column(table.columns, name)
-    if column is None:
-        found = quoted((each.header for each in table.columns), most=60)
-        raise Refusal(
-            f"There is no column “{name or 'outcome'}”. Give --outcome one of these: {found}."
-        )
-    return column

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from itertools import islice, zip_longest
 from unicodedata import normalize
 
 from ovarian_desktop.exam.parsing import as_text, spelling
 from ovarian_desktop.exchange.tables import headers
-from ovarian_desktop.exchange.tables.coding import is_missing
+from ovarian_desktop.exchange.tables.coding import is_missing, quoted
 from ovarian_desktop.exchange.tables.sheets import (
     ROWS_ABOVE_DATA,
     Cell,
@@ -19,6 +20,7 @@ from ovarian_desktop.exchange.tables.sheets import (
     column_letters,
 )
 from ovarian_desktop.exchange.tables.writing import FORMULA
+from ovarian_desktop.refusal import Refusal
 
 Row = Sequence[Cell]
 
@@ -26,7 +28,7 @@ _HEADER = "repeating the header"
 _TOTALS = {"total", "totals", "subtotal", "subtotals", "grand total"}
 _STATISTIC = re.compile(r"(sum|mean|average|median|sd|min(imum)?|max(imum)?|count):?", re.I)
 _INVISIBLE = "\u200b\u200e\u200f\ufeff\x1a"
-"""What comes with text pasted from a web page, and the mark with which old programs end a file."""
+"""Zero-width characters from web pages, and DOS's end-of-file mark."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class DataColumn:
     description: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
     """What the file itself says that its codes mean."""
+    joined_into: str = ""
+    """For a checkbox: the header of the column that holds its question's answer."""
+    derived: bool = False
+    """It was made from other columns, and is not in the file."""
 
     @cached_property
     def _cell_counts(self) -> Counter[Cell]:
@@ -65,8 +71,28 @@ class DataColumn:
         """What the file says that a code means, or else the text itself."""
         return self.labels.get(spelling(text)) or self.labels.get(text, text)
 
+    def spelt_as(self, values: str) -> list[str]:
+        """The texts that a user means by a value or label, or by several with commas between."""
+        for wanted in ({spelling(values)}, set(map(spelling, values.split(",")))):
+            found = [t for t in self.counts if wanted & {spelling(t), spelling(self.label_of(t))}]
+            if found:
+                break
+        return found
+
+    def require_values(self, values: str) -> list[str]:
+        """As `spelt_as`, where a value that never occurs is a mistake."""
+        found = self.spelt_as(values)
+        whole = spelling(values) in map(spelling, (*found, *map(self.label_of, found)))
+        for value in () if whole else values.split(","):
+            if not self.spelt_as(value):
+                has = quoted(self.counts) or "none"
+                raise Refusal(f"“{self.header}” never has the value {value}. It has {has}.")
+        return found
+
     @cached_property
     def match(self) -> headers.Match | None:
+        if self.joined_into:
+            return None
         return headers.match(self.title) or headers.match(self.description)
 
 
@@ -83,7 +109,8 @@ class DataTable:
     """By position in `rows`: what is wrong with a row as a whole."""
     separator: str | None
     hidden: bool
-    notes: Sequence[str]
+    encoding: str | None
+    epoch: date
 
     @property
     def recognised(self) -> int:
@@ -92,7 +119,8 @@ class DataTable:
 
 def text_of(cell: Cell) -> str:
     if not isinstance(cell, str):
-        return as_text(cell)
+        # A spreadsheet keeps 15 digits, so a longer number is not what was typed.
+        return as_text(cell) if abs(cell) < 1e15 else f"{cell:.14E}"
     text = cell.strip().strip(_INVISIBLE)
     # The apostrophe with which an export keeps text from becoming a formula.
     return text[1:].strip() if text[:1] == "'" and FORMULA.match(text, 1) else text
@@ -140,7 +168,15 @@ def find_table(sheet: Sheet) -> DataTable | None:
     above = sheet.rows[top - 1] if top else ()
     columns = _columns(sheet, titles, above, body)
     return DataTable(
-        sheet.name, columns, numbers, skipped, faults, sheet.separator, sheet.hidden, sheet.notes
+        sheet.name,
+        columns,
+        numbers,
+        skipped,
+        faults,
+        sheet.separator,
+        sheet.hidden,
+        sheet.encoding,
+        sheet.epoch,
     )
 
 

@@ -16,7 +16,8 @@ from ovarian_desktop.locations import data_folder
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
-_VERSION = 1
+_VERSION = 2
+"""Format 1 lacks epochs and rows that are left out, and is read as it is."""
 _ITSELF = "as written"
 _SMALL_CODES = frozenset("012345")
 
@@ -33,7 +34,9 @@ def remember(table: DataTable, corrections: Corrections) -> None:
     except OSError as error:
         raise Refusal(f"The corrections could not be kept: {error.strerror}.") from error
     with atomic_write(path) as file:
-        file.write(json.dumps({"version": _VERSION, "columns": columns}, indent=1).encode())
+        file.write(
+            json.dumps({"version": _VERSION, "columns": columns}, indent=1, default=str).encode()
+        )
 
 
 def recall(table: DataTable) -> Corrections:
@@ -44,7 +47,7 @@ def recall(table: DataTable) -> Corrections:
 
     try:
         stored = json.loads(path.read_bytes())
-        if stored["version"] != _VERSION:
+        if stored["version"] not in (1, _VERSION):
             raise ValueError(stored["version"])
         codings = TypeAdapter(Coding)
         return {
@@ -86,7 +89,7 @@ def _scale(column: DataColumn) -> list[str]:
 
 
 def _path(table: DataTable) -> Path:
-    headers = " ".join(sorted(map(_key, table.columns)))
+    headers = " ".join(sorted(_key(column) for column in table.columns if not column.derived))
     return data_folder() / "column-mappings" / f"{_digest(headers)}.json"
 
 

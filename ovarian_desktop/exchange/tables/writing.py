@@ -6,6 +6,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, islice
 from math import isfinite
@@ -42,18 +43,21 @@ def write_table(path: Path, header: Sequence[str], rows: Rows, *, for_excel: boo
 
 def _delimited(header: Sequence[str], rows: Rows, separator: str) -> Iterator[bytes]:
     # A table of results repeats a few texts many times. Typed, so that True is not taken for 1.
-    cell = lru_cache(4096, typed=True)(_csv_cell)
+    spelt = lru_cache(4096, typed=True)(_csv_cell)
     remaining = chain([header], rows)
     while batch := list(islice(remaining, 1000)):
         csv.writer(text := io.StringIO(), delimiter=separator).writerows(
-            map(cell, row) for row in batch
+            [it if type(it) is float and 1e-4 < it < 1 else spelt(it) for it in row]
+            for row in batch
         )
         yield text.getvalue().encode()
 
 
 def _csv_cell(value: object) -> str:
-    text = str(_plain(value))
-    return f"'{text}" if not isinstance(value, float) and FORMULA.match(text) else text
+    text = str(plain := _plain(value))
+    if isinstance(plain, float):
+        return f"{Decimal(text):f}" if "e-0" in text else text  # A small risk, without exponent.
+    return f"'{text}" if FORMULA.match(text) else text
 
 
 def _plain(value: object) -> str | float | date:

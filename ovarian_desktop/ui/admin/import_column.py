@@ -9,10 +9,15 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QPushButton, 
 
 from ovarian_desktop.exam.declaration import Kind
 from ovarian_desktop.exam.parsing import UNITS
-from ovarian_desktop.exchange.tables.coding import IGNORED, OWN, Coding, ColumnQuestion
+from ovarian_desktop.exchange.tables.coding import IGNORED, LEFT_OUT, OWN, Coding, ColumnQuestion
 from ovarian_desktop.exchange.tables.headers import TARGETS
 from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_locked
-from ovarian_desktop.ui.admin.import_wording import VALUE_HEADINGS, value_rows
+from ovarian_desktop.ui.admin.import_wording import (
+    PROPOSAL_HEADINGS,
+    VALUE_HEADINGS,
+    proposals_of,
+    value_rows,
+)
 from ovarian_desktop.ui.widgets.panels import Card
 from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
@@ -22,6 +27,7 @@ _TARGETS = {
     "Own input, such as HE4": Coding(OWN),
     **{field.label: Coding(name) for name, field in TARGETS.items() if name != SIMULATED},
 }
+_WIDTH, _WIDTH_FOR_DIAGNOSES = 440, 640
 _MARKS = {"Point: 1,250.5": Coding(decimal="."), "Comma: 1.250,5": Coding(decimal=",")}
 _ORDERS = {"Day first": Coding(day_first=True), "Month first": Coding(day_first=False)}
 
@@ -61,6 +67,7 @@ class ColumnEditor(Card):
             self.title, self.question, self._grid, self._form, self.values, self._value_form
         )
         self._mapped: MappedColumn | None = None
+        self._texts: list[str] = []
         self.target = self._box(self._form, "Read as")
         self.unit = self._box(self._form, "Unit in the file")
         self.decimal = self._box(self._form, "Decimal mark")
@@ -85,22 +92,24 @@ class ColumnEditor(Card):
         column, field, coding = mapped.column, mapped.field, mapped.coding
         self.title.setText(": ".join(filter(None, (column.header, column.description))))
         self._ask(mapped.questions[0] if mapped.questions else None)
-        kind = field.kind if field else None
+        kind, proposing = field.kind if field else None, bool(proposals_of(mapped))
         units = {unit: Coding(unit=unit) for unit in UNITS.get(field.unit if field else "", ())}
         unit = coding.unit or (field.unit if field and not mapped.questions else None)
         self.target.offer(_TARGETS, Coding(coding.target))
         self.unit.offer(units, Coding(unit=unit))
         self.decimal.offer(_MARKS, Coding(decimal=coding.decimal))
         self.order.offer(_ORDERS, Coding(day_first=coding.day_first))
-        self._form.setRowVisible(self.target, not is_locked(column))
+        self._form.setRowVisible(self.target, not (is_locked(column) or proposing))
         self._form.setRowVisible(self.unit, len(units) > 1)
         self._form.setRowVisible(self.decimal, kind is Kind.NUMBER)
         self._form.setRowVisible(self.order, kind is Kind.DATE)
         self._value_form.setRowVisible(self.meaning, field is not None and not is_locked(column))
         selected = self._selected_text()
-        self.values.show_rows(rows := value_rows(mapped))
-        for position in (at for at, row in enumerate(rows) if row[0] == selected):
-            self.values.selectRow(position)
+        self._texts = list(rows := value_rows(mapped))
+        self.setFixedWidth(_WIDTH_FOR_DIAGNOSES if proposing else _WIDTH)
+        self.values.show_rows([*rows.values()], PROPOSAL_HEADINGS if proposing else VALUE_HEADINGS)
+        if selected in rows:
+            self.values.selectRow(self._texts.index(selected))
 
     def _ask(self, question: ColumnQuestion | None) -> None:
         for old in self.answers:
@@ -112,6 +121,8 @@ class ColumnEditor(Card):
             self.question.say("")
             return
         by_list = "" if question.answers else " Select each below, and say what it means."
+        if question.proposals:
+            by_list = " To change one, select it and say below what it means."
         self.question.say(question.text + by_list, "caution")
         options = dict(question.answers)
         if Coding(IGNORED) not in options.values():
@@ -128,7 +139,7 @@ class ColumnEditor(Card):
 
     def _selected_text(self) -> str | None:
         position = self.values.selected
-        return None if position is None else self.values.rows[position][0]
+        return None if position is None else self._texts[position]
 
     def _offer_meanings(self) -> None:
         text, mapped = self._selected_text(), self._mapped
@@ -138,7 +149,10 @@ class ColumnEditor(Card):
             return
         meanings = {"What it says": text, "Not assessed": ""}
         meanings |= {choice.label: choice.value for choice in mapped.field.choices}
+        if mapped.coding.target == "outcome":
+            meanings["Leave these rows out"] = LEFT_OUT
+        current = mapped.coding.codes.get(text, text)
         self.meaning.offer(
             {name: Coding(codes={text: meaning}) for name, meaning in meanings.items()},
-            Coding(codes={text: mapped.coding.codes.get(text, text)}),
+            Coding() if text in proposals_of(mapped) else Coding(codes={text: current}),
         )

@@ -11,8 +11,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QStackedLayout, QTabWidget, QWidget
 
 from ovarian_desktop.exchange.tables.coding import Coding, Corrections, corrected
+from ovarian_desktop.exchange.tables.encoding import ENCODINGS, encoding_name
 from ovarian_desktop.exchange.tables.files import SUFFIXES, read_tables, tables_with_cases
-from ovarian_desktop.exchange.tables.importing import Imported, import_table
+from ovarian_desktop.exchange.tables.importing import Imported, import_table, leave_out
 from ovarian_desktop.exchange.tables.layout import DataTable
 from ovarian_desktop.exchange.tables.mapping import map_columns
 from ovarian_desktop.exchange.tables.remembered import recall, remember
@@ -22,7 +23,7 @@ from ovarian_desktop.ui.admin.import_column import ColumnEditor
 from ovarian_desktop.ui.admin.import_wording import COLUMN_HEADINGS, column_row, counted
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label, tooltip
 from ovarian_desktop.ui.widgets.worker import Worker
 
 
@@ -45,9 +46,9 @@ class _Reading:
         return [position for position, each in mapped if each.questions and not each.is_own]
 
 
-def _open(path: Path, progress: Progress) -> _Reading:
+def _open(path: Path, encoding: str | None, progress: Progress) -> _Reading:
     progress(0, f"Opening {path.name}")
-    tables = read_tables(path)
+    tables = read_tables(path, encoding)
     return _read(path, tables, tables[0], None, portion(progress, 0.4, 1))
 
 
@@ -70,6 +71,7 @@ def _read(
         remark = str(refusal)
     corrections = corrections or {}
     imported = import_table(table, map_columns(table, corrections), (), portion(progress, 0.3, 1))
+    imported = leave_out(imported, corrections)
     faults = Counter(problem.column for problem in imported.problems)
     columns = [column_row(each, faults[each.column.header]) for each in imported.columns]
     problems = [(str(each.row), each.column, each.message) for each in imported.problems]
@@ -89,6 +91,9 @@ class ImportPreview(QWidget):
         self._name = label(role="heading")
         self.sheet = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.sheet.setAccessibleName("Sheet")
+        self.encoding = QComboBox(maxVisibleItems=20)
+        self.encoding.setAccessibleName("Encoding")
+        self.encoding.setToolTip(tooltip("The file's encoding. Change it if names look wrong."))
         self.outcome = QComboBox(placeholderText="Choose its column…", maxVisibleItems=20)
         self.outcome.setFixedWidth(200)
         self.outcome.setAccessibleName("Column with the histology")
@@ -105,9 +110,9 @@ class ImportPreview(QWidget):
         for table in (self.columns, self.problems, self.skipped):
             self.tabs.addTab(table, "")
         self.editor = ColumnEditor()
-        self.editor.setFixedWidth(440)
         self._lay_out()
         self.sheet.activated.connect(self._change_sheet)
+        self.encoding.activated.connect(self._change_encoding)
         self.outcome.textActivated.connect(self.read_as_outcome)
         self.columns.selected_changed.connect(self._show_column)
         self.problems.selected_changed.connect(self._go_to_problem)
@@ -118,8 +123,8 @@ class ImportPreview(QWidget):
     def _lay_out(self) -> None:
         empty = EmptyState(
             "No file is open",
-            "Open a CSV, Excel, OpenDocument or SPSS file with one row per lesion and a column "
-            "for the histology. You will see how each column is read, and can correct it.",
+            "Open a CSV, Excel, OpenDocument, SPSS, Stata or SAS file with one row per lesion and "
+            "a column for the histology. You will see how each column is read, and can correct it.",
             button("Open a file…", self._choose_file, "primary"),
         )
         loaded = QWidget()
@@ -127,7 +132,7 @@ class ImportPreview(QWidget):
         self._pages = QStackedLayout()
         self._pages.addWidget(empty)
         self._pages.addWidget(loaded)
-        file = (self.open_button, self._name, self.sheet, self._histology)
+        file = (self.open_button, self._name, self.sheet, self.encoding, self._histology)
         top = row(*file, None, ProgressRow(self.worker), self.undo, self.close_button)
         self.setLayout(whole := column(top, self.notice, self._pages))
         whole.setStretch(2, 1)
@@ -142,9 +147,9 @@ class ImportPreview(QWidget):
         reading = self._reading
         return reading.imported if reading and not (self.worker.busy or reading.waiting) else None
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, encoding: str | None = None) -> None:
         self.clear()
-        self.worker.start(partial(_open, path), self._show, self._refused)
+        self.worker.start(partial(_open, path, encoding), self._show, self._refused)
 
     def clear(self) -> None:
         self.worker.abandon()
@@ -157,6 +162,7 @@ class ImportPreview(QWidget):
         for control in (
             self.open_button,
             self.sheet,
+            self.encoding,
             self._histology,
             self.undo,
             self.close_button,
@@ -187,6 +193,10 @@ class ImportPreview(QWidget):
         assert self._reading
         self._reread(None, self._reading.tables[position])
 
+    def _change_encoding(self) -> None:
+        assert self._reading
+        self.open(self._reading.path, self.encoding.currentData())
+
     def _correct(self, header: str, change: Coding) -> None:
         self._reread(corrected(self._corrections, header, change))
 
@@ -212,7 +222,9 @@ class ImportPreview(QWidget):
         self._show_file(reading)
         self.columns.show_rows(reading.columns)
         self.problems.show_rows(reading.problems)
-        self.skipped.show_rows([(str(number), why) for number, why in imported.skipped.items()])
+        self.skipped.show_rows(
+            [(str(number), why) for number, why in sorted(imported.skipped.items())]
+        )
         for position, name in enumerate(("Columns", "Problems", "Rows passed over")):
             count = len((self.columns, self.problems, self.skipped)[position].rows)
             self.tabs.setTabText(position, f"{name} ({count:,})")
@@ -229,8 +241,11 @@ class ImportPreview(QWidget):
         self._name.setText(reading.path.name)
         self.sheet.clear()
         self.sheet.addItems([f"Sheet: {table.name}" for table in reading.tables])
-        self.sheet.setCurrentText(f"Sheet: {imported.table.name}")
+        self.sheet.setCurrentIndex(
+            [each.name for each in reading.tables].index(imported.table.name)
+        )
         self.sheet.setVisible(len(reading.tables) > 1)
+        self._show_encoding(imported.table.encoding)
         self.undo.setVisible(bool(reading.corrections))
         # Of fifty columns, the outcome is one of the few with a handful of values.
         likeliest = sorted(imported.table.columns, key=lambda each: len(each.counts) > 10)
@@ -241,7 +256,9 @@ class ImportPreview(QWidget):
                 self.outcome.setCurrentText(each.column.header)
         for control in (self.open_button, self._histology, self.close_button):
             control.show()
-        cautions = list(imported.table.notes)
+        cautions = []
+        if not (imported.table.encoding or "utf").startswith("utf"):
+            cautions.append("The file is not in UTF-8. If names look wrong, change its encoding.")
         if reading.waiting:
             cautions.append(f"Questions are open in {counted(len(reading.waiting), 'column')}.")
         if self.outcome.currentIndex() < 0:
@@ -252,6 +269,14 @@ class ImportPreview(QWidget):
         summary = "" if reading.waiting else imported.summary
         said = " ".join(filter(None, (*cautions, summary, reading.remark)))
         self.notice.say(said, "caution" if cautions or reading.problems else "good")
+
+    def _show_encoding(self, used: str | None) -> None:
+        self.encoding.clear()
+        if used:
+            for encoding in dict.fromkeys((*ENCODINGS, used)):
+                self.encoding.addItem(encoding_name(encoding), encoding)
+            self.encoding.setCurrentIndex(self.encoding.findData(used))
+        self.encoding.setVisible(bool(used))
 
     def _show_column(self) -> None:
         if self._reading and (position := self.columns.selected) is not None:

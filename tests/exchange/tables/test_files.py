@@ -236,7 +236,7 @@ def test_size_limits(tmp_path, saved, monkeypatch):
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         (b"$FL2 cut short", "damaged SPSS"),
-        (b"\x89PNG\r\n\x81\x8d\xff\x00", "not a table"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x81\x8d\x03\xff", "not a table"),
     ],
 )
 def test_what_holds_no_cases_is_refused_with_the_cause(tmp_path, content, cause):

@@ -1,6 +1,8 @@
 """What headers and codes are taken to mean, and what is asked instead."""
 
 import math
+import shlex
+from collections import defaultdict
 from datetime import date
 from itertools import product
 
@@ -11,7 +13,8 @@ from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
 from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.declaration import Field, Kind, Level
 from ovarian_desktop.exam.variables import SYMBOLS, matrix
-from ovarian_desktop.exchange.tables.coding import Coding
+from ovarian_desktop.exchange.tables.answers import as_options, with_options
+from ovarian_desktop.exchange.tables.coding import LEFT_OUT, Coding
 from ovarian_desktop.exchange.tables.files import read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS, match
 from ovarian_desktop.exchange.tables.importing import read_cases, read_exams
@@ -80,6 +83,24 @@ def test_no_name_or_synonym_is_claimed_by_two_fields():
         ("Date", "03/04/2020 4/23/2020", "exam_date", [date(2020, 3, 4), date(2020, 4, 23)]),
         ("Date (mm/dd/yyyy)", "03/04/2020", "exam_date", [date(2020, 3, 4)]),
         ("HE4 (pmol/L)", "41,5 >1500 NA 7pmol/L", "HE4 (pmol/L)", [41.5, 1500, None, 7]),
+        (
+            "ca125",
+            "35H 420↑ 35kU/L(H) >5000HH 12(0-35) 999H",
+            "ca125",
+            [35, 420, 35, 5000, 12, 999],
+        ),
+        ("Preoperative serum CA125 (U/ML)", "35", "ca125", [35]),
+        ("ca125_level_at_diagnosis", "35", "ca125", [35]),
+        ("Largest tumour diameter (cm)", "8", "lesion_mm", [80]),
+        ("Presence of ascites", "yes", "ascites", [True]),
+        ("Postoperative CA125", "35", "ca125", [None]),
+        ("Age at menarche", "12", "age", [None]),
+        ("Preoperative pathology", "benign", "outcome", [None]),
+        ("Ultrasound finding", "cyst", "finding", [None]),
+        ("HE4", "63pmol/L↑ 70pmol/L NA NA 80", "HE4", [63, 70, None, None, 80]),
+        ("Weight", "70kg 61kg", "Weight", [70, 61]),
+        ("Stage", "3c 3c 1a", "Stage", [None] * 3),
+        ("Date", "43924", "exam_date", [date(2020, 4, 3)]),
         ("Sign", "-1 1", "Sign", [-1, 1]),
         ("Smoker", "Y N", "Smoker", [True, False]),
         ("Solid %", "40 80", "Solid %", [40, 80]),
@@ -111,6 +132,8 @@ DOUBTS = [
     ("Lesion size", "8 12,5", "in cm or in mm", "lesion_mm", [None] * 2),
     ("Lesion (mL)", "80", "says “mL”", "lesion_mm", [None]),
     ("Locules (0/1)", "0 1", "says “0/1”", "locules", [None] * 2),
+    ("ca125", "35 1,250H", "1250 or 1.25", "ca125", [35, None]),
+    ("Ascites (choice=Yes)", "Checked Unchecked", "not ticked", "ascites", [True, None]),
     ("CA 125 (log)", "3.2", "says “log”", "ca125", [None]),
 ]
 
@@ -128,12 +151,81 @@ def test_a_doubt_stops_training_and_in_assessment_only_its_rows(
     assert any(question in note for note in imported.notes)
 
 
-@pytest.mark.parametrize(("header", "cells"), [doubt[:2] for doubt in DOUBTS])
-def test_every_answer_settles_its_question(one_column, header, cells):
+OTHER_DOUBTS = [
+    ("Date", "03/04/2020"),
+    ("Date", "22008"),
+    ("Time: HE4 (a=b)", "-95 -99 60"),
+    ("LYM%", "12% 0.12"),
+    ("outcome", "0 1"),
+    ("outcome", "benign Controls Controls"),
+]
+
+
+@pytest.mark.parametrize(("header", "cells"), [doubt[:2] for doubt in DOUBTS] + OTHER_DOUBTS)
+def test_every_answer_settles_its_question_alike_by_button_and_as_printed(
+    one_column, header, cells
+):
     (table,) = read_tables(one_column(header, cells))
     question = map_columns(table, {})[1].questions[0]
     for answer in question.answers.values():
-        assert question not in map_columns(table, {header: answer})[1].questions
+        by_button = map_columns(table, {header: answer})[1]
+        assert question not in by_button.questions
+        words, typed = shlex.split(as_options(header, answer)), defaultdict(list)
+        for option, value in zip(words[::2], words[1::2], strict=True):
+            typed[option[2:].replace("-", "_")].append(value)
+        by_options = map_columns(table, with_options(table, {}, ImportOptions(**typed)))[1]
+        assert (by_options.coding, by_options.questions) == (by_button.coding, by_button.questions)
+
+
+@pytest.mark.parametrize(
+    ("count", "year"), [(43924, 1900), (42462, 1904), (22008, 1960), (18355, 1970)]
+)
+def test_a_count_of_days_from_each_epoch(one_column, count, year):
+    options = ImportOptions(answer=[f"exam_date=days-since-{year}"])
+    assert answers(read_cases(one_column("Date", str(count)), options), "exam_date") == [
+        date(2020, 4, 3)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"column": ["marker=M1"]}, "takes a field and a header"),
+        ({"column": ["ca125=M2"]}, "no column “M2”.*“M1”"),
+        ({"column": ["ascites=simulated"]}, "marks simulated patients"),
+        ({"answer": ["M1=inches"]}, "not understood"),
+        ({"answer": ["wall:1=rough"]}, "not one of: smooth, irregular"),
+        ({"leave_out": ["wall=7"]}, "never has the value 7"),
+    ],
+)
+def test_an_option_that_cannot_be_followed_is_refused(saved, options, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_cases(saved("M1,wall,simulated", "35,1,yes"), ImportOptions(**options))
+
+
+def test_a_mapped_column_keeps_the_unit_in_its_header(saved):
+    imported = read_exams(saved("D1 (cm),M1", "8,35"), ImportOptions(column=["lesion_mm=d1"]))
+    assert answers(imported, "lesion_mm") == [80]
+    assert "were not read: “M1”" in imported.unread
+
+
+def test_litres_are_no_flag_and_a_rare_unit_is_not_the_columns(saved):
+    imported = read_cases(saved("fluid,size", *["500 mL,8"] * 4, "2 L,80 mm"))
+    assert (answers(imported, "fluid")[3:], answers(imported, "size")[3:]) == (
+        [500, None],
+        [8, None],
+    )
+
+
+def test_a_models_own_column_stays_its_own_under_a_header_that_now_means_a_field(saved):
+    own = Field(name := "Preoperative serum CA125", name, Kind.NUMBER, Level.EXAM, "")
+    assert answers(read_exams(saved(f"age,{name}", "61,35"), own=[own]), name) == [35]
+
+
+def test_rows_that_were_left_out_of_training_are_still_assessed(saved):
+    path = saved("age,outcome", "61,benign", "40,Controls")
+    remember(read_tables(path)[0], {"outcome": Coding(codes={"Controls": LEFT_OUT})})
+    assert (read_cases(path).rows, read_exams(path).rows) == ([2], [2, 3])
 
 
 @pytest.mark.parametrize(("name", "cells"), [("ca125", "950 999 1020"), ("locules", "1 99 2")])
@@ -318,7 +410,7 @@ def test_corrections_hold_for_the_next_file_and_keep_no_cell(saved, home):
     # The next file's own evidence outranks what was said of the last.
     imported = read_cases(saved("date,ascites,kind", "05/06/2021,1,", "05/26/2021,0,"))
     assert imported.findings[0].values == {"exam_date": date(2021, 5, 6), "ascites": True}
-    kept.write_text('{"version": 2}', encoding="utf-8")
+    kept.write_text('{"version": 99}', encoding="utf-8")
     with pytest.raises(Refusal, match="newer version"):
         read_cases(saved("date,ascites,kind", "2021-05-06,1,"))
 

@@ -25,8 +25,19 @@ def written(path, row):
 
 
 def test_csv_spells_values_as_the_importer_reads_them(tmp_path):
-    row = [True, np.False_, None, float("nan"), 61.0, np.float64(0.1), -3, date(2020, 4, 3), "é,\n"]
-    expected = ["yes", "no", "", "", "61", "0.1", "-3", "2020-04-03", "é,\n"]
+    row = [
+        True,
+        np.False_,
+        None,
+        float("nan"),
+        61.0,
+        np.float64(0.1),
+        -3,
+        1.5e-5,
+        date(2020, 4, 3),
+        "é,\n",
+    ]
+    expected = ["yes", "no", "", "", "61", "0.1", "-3", "0.000015", "2020-04-03", "é,\n"]
     assert written(tmp_path / "a.csv", row) == expected
 
 

@@ -100,6 +100,40 @@ def test_a_problem_leads_to_its_value_which_can_be_set_aside(qtbot, preview, pat
     assert (column_of(preview, "age"), preview.problems.rows) == ([61, None, 35], [])
 
 
+def test_diagnoses_are_confirmed_in_one_table(qtbot, preview, tmp_path, answer, settle):
+    cells = ["Dermoid", "serous borderline", "HGSC", "Controls", "Controls"]
+    write_table(path := tmp_path / "a.csv", ["age", "Histology"], [[50, cell] for cell in cells])
+    preview.open(path)
+    settle()
+    assert preview.imported is None
+    assert [(row[0], row[2]) for row in preview.editor.values.rows] == [
+        ("⚠ No proposal", "Controls"),
+        ("Benign?", "Dermoid"),
+        ("Borderline?", "serous borderline"),
+        ("Primary invasive?", "HGSC"),
+    ]
+    preview.editor.values.selectRow(3)
+    choose(qtbot, preview.editor.meaning, "Metastatic")
+    settle()
+    answer("Confirm these classes")
+    answer("Leave these rows out")
+    assert column_of(preview, "outcome") == ["benign", "borderline", "metastatic"]
+    assert [row[0] for row in preview.skipped.rows] == ["5", "6"]
+    assert read_cases(path).findings == preview.imported.findings
+
+
+def test_the_encoding_is_shown_and_another_can_be_named(qtbot, preview, tmp_path, settle):
+    (path := tmp_path / "a.csv").write_text("name,age\nŞahin Yılmaz,61", encoding="cp1254")
+    preview.open(path)
+    settle()
+    assert preview.encoding.isVisible()
+    assert "not in UTF-8" in preview.notice.text()
+    choose(qtbot, preview.encoding, "Turkish (cp1254)")
+    settle()
+    assert column_of(preview, "patient_name") == ["Şahin Yılmaz"]
+    assert preview.encoding.currentText() == "Turkish (cp1254)"
+
+
 def test_another_sheet(qtbot, preview, tmp_path, settle):
     header = ["age", "ca125"]
     preview.open(write_xlsx(tmp_path / "a.xlsx", A=[header, [61, 9]], B=[header, [40, 9]]))
