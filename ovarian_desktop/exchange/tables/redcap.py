@@ -1,7 +1,7 @@
-"""The shapes in which REDCap and Castor export: repeating instruments, and checkboxes."""
+"""The shapes in which REDCap and Castor export: events, repeating instruments and checkboxes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ovarian_desktop.exam.fields import PER_LESION
@@ -17,46 +17,68 @@ _UNTICKED = {"", "0", "unchecked", "false", "no"}
 
 def reshaped(table: DataTable) -> DataTable:
     """With one row for each lesion, and one column for each question."""
-    return _with_checkboxes_joined(_with_instruments_joined(table))
+    return _with_checkboxes_joined(_with_rows_joined(table))
 
 
-def _with_instruments_joined(table: DataTable) -> DataTable:
-    """REDCap gives a patient a base row, and one more for each instance of a repeating form.
+def _with_rows_joined(table: DataTable) -> DataTable:
+    """REDCap gives a patient a row for each event, and for each instance of a repeating form.
 
-    The rows of the form that describes lesions are kept. Her other rows fill their empty cells.
+    The rows that describe lesions are kept. Her other rows fill their empty cells.
     """
-    instruments = _texts(table, "repeatinstrument")
-    if not any(instruments):
+    instruments, events = _texts(table, "repeatinstrument"), _texts(table, "eventname")
+    if not any(instruments) and not any(events):
         return table
-    main = _lesion_instrument(table, instruments)
     records = defaultdict[object, list[int]](list)
-    keys = zip(table.columns[0].cells, _texts(table, "eventname"), strict=True)
-    for position, (record, event) in enumerate(keys):
-        alone = record == "" or position in table.faults
-        records[position if alone else (record, event)].append(position)
-    donors: dict[int, list[int]] = {}
-    for positions in records.values():
-        lesions = [at for at in positions if instruments[at] == main] or positions[:1]
-        donors |= dict.fromkeys(lesions, sorted(set(positions).difference(lesions)))
-    kept = sorted(donors)
+    for at, record in enumerate(table.columns[0].cells):
+        records[(at,) if record == "" or at in table.faults else record].append(at)
+    lesions = _lesion_rows(table, instruments)
+    sources = {
+        at: found
+        for positions in records.values()
+        for at, found in _sources(positions, lesions, events)
+    }
+    kept = sorted(sources)
 
-    def joined(cells: Sequence[Cell], position: int) -> Cell:
-        if cells[position] != "":
-            return cells[position]
-        given = {cells[at] for at in donors[position]} - {""}
-        return SEVERAL_ANSWERS if len(given) > 1 else next(iter(given), "")
+    def joined(column: DataColumn) -> Iterator[Cell]:
+        # Of what was recorded after the scan, only the histology belongs to it.
+        depth = None if column.match and column.match.field.name == "outcome" else -1
+        for at in kept:
+            tiers = ({column.cells[row] for row in rows} - {""} for rows in sources[at][:depth])
+            given = next(filter(None, tiers), {""})
+            yield SEVERAL_ANSWERS if len(given) > 1 else given.pop()
 
-    absorbed = (row for at, row in enumerate(table.rows) if at not in donors)
+    absorbed = (row for at, row in enumerate(table.rows) if at not in sources)
     return replace(
         table,
-        columns=tuple(
-            replace(column, cells=[joined(column.cells, at) for at in kept])
-            for column in table.columns
-        ),
+        columns=tuple(replace(column, cells=list(joined(column))) for column in table.columns),
         rows=[table.rows[at] for at in kept],
         skipped={**table.skipped, **dict.fromkeys(absorbed, "joined to the patient's lesion rows")},
         faults={new: table.faults[old] for new, old in enumerate(kept) if old in table.faults},
     )
+
+
+def _sources(
+    positions: list[int], lesions: set[int], events: Sequence[str]
+) -> Iterator[tuple[int, list[list[int]]]]:
+    """A patient's rows to keep, each with the rows that fill it, in order of precedence.
+
+    These are itself, its event, the events since her last scan, and the events after all scans.
+    """
+    by_event = defaultdict[str, list[int]](list)
+    for at in positions:
+        by_event[events[at]].append(at)
+    scans = [event for event, rows in by_event.items() if lesions.intersection(rows)] or [*by_event]
+    later = [at for at in positions if at > by_event[scans[-1]][-1] and events[at] not in scans]
+    earlier: list[int] = []
+    for event, rows in by_event.items():
+        if event not in scans:
+            earlier = [*earlier, *rows]
+            continue
+        kept = [at for at in rows if at in lesions] or rows[:1]
+        others = sorted(set(rows).difference(kept))
+        for at in kept:
+            yield at, [[at], others, earlier, later if event == scans[-1] else []]
+        earlier = []
 
 
 def _texts(table: DataTable, name: str) -> list[str]:
@@ -67,14 +89,16 @@ def _texts(table: DataTable, name: str) -> list[str]:
     return [""] * len(table.rows)
 
 
-def _lesion_instrument(table: DataTable, instruments: Sequence[str]) -> str:
-    """The form that fills the most lesion fields. The base row's name is empty."""
-    filled = Counter[str]()
+def _lesion_rows(table: DataTable, instruments: Sequence[str]) -> set[int]:
+    """The filled rows of the form that has the most lesion fields. The base row is a form too."""
+    fields, rows = Counter[str](), set[int]()
     for column in table.columns:
         if column.match and column.match.field.name in PER_LESION:
-            pairs = zip(instruments, column.cells, strict=True)
-            filled.update(sorted({instrument for instrument, cell in pairs if cell != ""}))
-    return max(filled, key=filled.__getitem__, default="")
+            filled = [at for at, cell in enumerate(column.cells) if cell != ""]
+            fields.update(sorted({instruments[at] for at in filled}))
+            rows.update(filled)
+    form = max(fields, key=fields.__getitem__, default="")
+    return {at for at in rows if instruments[at] == form}
 
 
 def _with_checkboxes_joined(table: DataTable) -> DataTable:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ovarian_desktop.exchange.tables.importing import read_cases, read_exams
+from ovarian_desktop.exchange.tables.importing import read_cases
 
 
 def answers(imported, name):
@@ -37,10 +37,18 @@ def test_a_patients_other_forms_fill_her_lesion_rows(saved, start):
     assert imported.own_fields == ()
 
 
-def test_a_later_events_result_is_not_the_scans(saved):
-    header = "record_id,redcap_event_name,redcap_repeat_instrument,ca125,lesion_mm"
-    imported = read_exams(saved(header, "1,scan,lesion,,80", "1,after_surgery,labs,9,"))
-    assert "ca125" not in imported.findings[0].values
+def test_of_events_after_the_scan_only_the_histology_counts(saved):
+    imported = read_cases(
+        saved(
+            "record_id,redcap_event_name,age,ca125,lesion_mm,outcome",
+            *("1,baseline,60,,,", "1,scan,,,80,", "1,surgery,,9,,invasive"),
+            *("2,baseline,40,20,,", "2,scan,,35,50,", "3,baseline,50,,,"),
+        )
+    )
+    assert imported.rows == [3, 6, 7]
+    assert answers(imported, "age") == [60, 40, 50]
+    assert answers(imported, "ca125") == [None, 35, None]
+    assert answers(imported, "outcome") == ["invasive", None, None]
 
 
 @pytest.mark.parametrize(
