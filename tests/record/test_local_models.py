@@ -4,8 +4,8 @@ import pytest
 
 from ovarian_desktop.locations import TRAINED_MODELS
 from ovarian_desktop.models.file import load_model
-from ovarian_desktop.record.folders import has_own_model, own_model_marker, outside_the_program
 from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.folders import has_own_model, outside_the_program, own_model_marker
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, FIRST_FORMAT, exam, save, sonographer
 

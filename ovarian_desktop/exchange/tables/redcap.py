@@ -97,6 +97,11 @@ def _lesion_rows(table: DataTable, instruments: Sequence[str]) -> set[int]:
             filled = [at for at, cell in enumerate(column.cells) if cell != ""]
             fields.update(sorted({instruments[at] for at in filled}))
             rows.update(filled)
+    if not fields:  # The headers are yet to be mapped: take the form that repeats most.
+        fields, rows = (
+            Counter(filter(None, instruments)),
+            {at for at, it in enumerate(instruments) if it},
+        )
     form = max(fields, key=fields.__getitem__, default="")
     return {at for at in rows if instruments[at] == form}
 

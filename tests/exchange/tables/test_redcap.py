@@ -5,6 +5,7 @@ import json
 import pytest
 
 from ovarian_desktop.exchange.tables.importing import read_cases
+from ovarian_desktop.exchange.tables.options import ImportOptions
 
 
 def answers(imported, name):
@@ -35,6 +36,12 @@ def test_a_patients_other_forms_fill_her_lesion_rows(saved, start):
         "Row 9, ca125: the file gives her several answers that differ"
     ]
     assert imported.own_fields == ()
+
+
+def test_lesions_stay_apart_under_headers_that_are_not_known(saved):
+    path = saved("record_id,redcap_repeat_instrument,age,d1", "1,,60,", "1,mass,,80", "1,mass,,45")
+    imported = read_cases(path, ImportOptions(column=["lesion_mm=d1"]))
+    assert (answers(imported, "age"), answers(imported, "lesion_mm")) == ([60, 60], [80, 45])
 
 
 def test_of_events_after_the_scan_only_the_histology_counts(saved):
