@@ -1,10 +1,13 @@
 """A lesion that an earlier exam described, and tying one of today's to it."""
 
 import datetime
+from contextlib import suppress
 from dataclasses import dataclass
 
-from ovarian_desktop.exam.exam import LESION_ID, Texts, parse_texts
-from ovarian_desktop.exam.parsing import as_text
+from ovarian_desktop.exam.exam import LESION_ID, Texts
+from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.parsing import Unreadable, parse
+from ovarian_desktop.exam.sizes import size_text
 
 _LINK = (LESION_ID, "earlier_mm", "earlier_date")
 
@@ -25,6 +28,8 @@ def linked(lesion: Texts, earlier: EarlierLesion | None) -> Texts:
     if earlier is None:
         return own
     own |= {LESION_ID: earlier.lesion_id, "earlier_date": earlier.date.isoformat()}
-    if size := parse_texts(earlier.texts)[0].get("lesion_mm"):
-        own["earlier_mm"] = as_text(size)
+    with suppress(Unreadable):  # Parsed without the mark of a bare size: that exam settled it.
+        size = parse(FIELDS["lesion_mm"], earlier.texts.get("lesion_mm", ""))
+        if isinstance(size, float):
+            own["earlier_mm"] = size_text(size)
     return own

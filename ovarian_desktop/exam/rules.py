@@ -188,8 +188,9 @@ def doubts(answers: Answers) -> dict[str, Doubt]:
     found = {}
     size, solid = answers.get("lesion_mm", 0), answers.get("solid_mm", 0)
     # Millimetres are seldom written with a decimal, and few lesions are this small.
-    if isinstance(size, Bare) and (size < 15 or size % 1):
-        found["lesion_mm"] = Doubt("centimetres", size)
+    for name in ("lesion_mm", "earlier_mm"):
+        if isinstance(bare := answers.get(name), Bare) and (bare < 15 or bare % 1):
+            found[name] = Doubt("centimetres", bare)
     could_be_cm = isinstance(solid, Bare) and solid * 10 <= size
     if could_be_cm and (solid < 3 or solid % 1 or answers.get("lesion_type") == "solid"):
         found["solid_mm"] = Doubt("centimetres", solid)

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from statistics import fmean
 
+from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import Bare, BareDiameters, Diameters, as_text
 
-SIZES = ("lesion_mm", "solid_mm")
+SIZES = tuple(name for name, field in FIELDS.items() if field.diameters)
 _MOST_CENTIMETRES = 30
 """Hardly a mass is larger."""
 
@@ -43,7 +44,7 @@ def centimetre_readings(findings: Findings) -> Iterator[tuple[str, Findings]]:
     """Each bare size that could be in centimetres, with the findings as they would then be."""
     values = findings.values
     tenfold = {name: _tenfold(values[name]) for name in SIZES if isinstance(values.get(name), Bare)}
-    if "lesion_mm" in tenfold:  # Whoever typed it in centimetres typed its solid part so too.
+    if "lesion_mm" in tenfold:  # Whoever typed it in centimetres typed the other sizes so too.
         yield "lesion_mm", Findings({**values, **tenfold}, findings.problems)
     if tenfold.get("solid_mm", math.inf) <= values.get("lesion_mm", 0):
         yield "solid_mm", Findings({**values, "solid_mm": tenfold["solid_mm"]}, findings.problems)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget, QWidget
 
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 SIZE = QSize(1366, 700)
 """What a screen of 1366×768 leaves beside the title bar and the task bar."""
+_LARGEST = QSize(1720, 1040)
+_FRAME = QSize(40, 48)
 _MENUS_WIDTH = 225
 
 
@@ -87,7 +89,7 @@ class Window(QMainWindow):
     def fit_to_screen(self) -> None:
         room = self.screen().availableSize()
         if room.width() > SIZE.width() and room.height() > SIZE.height() + 100:
-            self.resize(SIZE.grownBy(QMargins(0, 0, 0, 60)))
+            self.resize(SIZE.expandedTo((room - _FRAME).boundedTo(_LARGEST)))
             self.show()
         else:
             self.showMaximized()

@@ -100,7 +100,7 @@ def run():
     session.use_models(replace(session.models, risk=_local_model(5000)))
     window = Window(session)
     window.show()
-    two = next(exam for exam in examples().values() if len(exam.lesions) == 2)
+    two = next(exam for exam in examples().values() if "lesion_type" in exam.lesions[1])
     pending = replace(two, patient={**two.patient, "ca125": "", "ascites": "no"})
     presses = [("colour_score", "2"), ("ascites", "y"), ("colour_score", "3"), ("ascites", "n")]
     presses += [("lesion_mm", "5"), ("lesion_mm", Qt.Key.Key_Backspace)]

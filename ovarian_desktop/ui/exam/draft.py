@@ -4,7 +4,7 @@ An answer that a later one makes pointless, such as the size of a solid part onc
 called unilocular, leaves the exam. It is kept aside, and returns if the question does.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Self
@@ -60,10 +60,10 @@ class FormState:
     """By side: the lesions that gave way when the ovary was called normal, or the like."""
 
     def answer(self, slot: Slot, text: str) -> Self:
-        exam = with_text(self.exam, slot, text)
+        answered = self._with(with_text(self.exam, slot, text))
         if slot[1] == "side":  # A lesion takes the place of what was said of that ovary.
-            return self._with(ovaries.with_entries(exam, exam.lesions))
-        return self._with(exam)
+            return answered._rearranged(ovaries.with_entries(answered.exam, answered.exam.lesions))
+        return answered
 
     def with_lesion(self, position: int, texts: Texts) -> Self:
         lesions = (texts if at == position else each for at, each in enumerate(self.exam.lesions))
@@ -72,20 +72,24 @@ class FormState:
     def with_ovary(self, side: str, state: str) -> Self:
         lesions = ovaries.lesions_on(self.exam, side) or self.displaced.get(side, ())
         exam = ovaries.with_state(self.exam, side, state, lesions)
-        return replace(self._with(exam), displaced={**self.displaced, side: lesions})
+        return replace(self._rearranged(exam), displaced={**self.displaced, side: lesions})
 
     def add_lesion(self) -> Self:
-        return self._with(ovaries.with_entries(self.exam, (*self.exam.lesions, {})))
+        return self._rearranged(ovaries.with_entries(self.exam, (*self.exam.lesions, {})))
 
     def remove_lesion(self, position: int) -> Self:
         rest = [each for at, each in enumerate(self.exam.lesions) if at != position]
-        return self._with(ovaries.with_entries(self.exam, rest))
+        return self._rearranged(ovaries.with_entries(self.exam, rest))
 
-    def _with(self, exam: Exam) -> Self:
+    def _rearranged(self, exam: Exam) -> Self:
+        pairs = enumerate(zip_longest(self.exam.lesions, exam.lesions))
+        return self._with(exam, {position for position, (old, new) in pairs if old != new})
+
+    def _with(self, exam: Exam, moved: Container[int | None] = ()) -> Self:
+        """`moved` are the positions that hold another lesion than before."""
         # Only what this change rules out: a contradiction in an imported exam must stay in view.
         skipped = not_asked(exam).keys()
         skipped_already = skipped & not_asked(self.exam).keys()
-        moved = _moved(self.exam, exam)
         aside = {slot: text for slot, text in self.aside.items() if slot[0] not in moved}
         for asked_again in aside.keys() - skipped:
             exam = with_text(exam, asked_again, aside.pop(asked_again))
@@ -95,16 +99,6 @@ class FormState:
                 aside[ruled_out] = earlier
                 exam = with_text(exam, ruled_out, "")
         return replace(self, exam=exam, aside=aside)
-
-
-def _moved(before: Exam, after: Exam) -> set[int]:
-    """The positions that may hold another lesion than before."""
-    pairs = list(enumerate(zip_longest(before.lesions, after.lesions)))
-    changed = {at for at, (old, new) in pairs if old != new}
-    in_place = len(changed) == 1 and len(before.lesions) == len(after.lesions)
-    if in_place and ovaries.lesion_positions(before) == ovaries.lesion_positions(after):
-        return set()
-    return changed
 
 
 class UndoHistory:

@@ -160,6 +160,43 @@ def test_an_impossible_value_is_marked_once_the_field_is_left(window, questions)
     assert "impossible" not in seen(window.exam.form)
 
 
+def test_centimetres_for_millimetres_are_queried_at_the_field(window, questions):
+    press(SIMPLE_CYST)
+    retype(window, "lesion_mm", "6,5\n")
+    assert focused() == "unit"
+    assert [each.text() for each in questions["unit"].control.segments] == ["6.5 mm", "6.5 cm"]
+    press("c")
+    assert (questions["lesion_mm"].caption, values(window)["lesion_mm"]) == ("Lesion size: 65", 65)
+    assert not questions["unit"].isVisible()
+
+
+def test_a_size_that_is_settled_as_millimetres_is_never_queried_again(window, questions):
+    press(SIMPLE_CYST)
+    retype(window, "lesion_mm", "12\nm")
+    window.session.load(window.session.exam)
+    assert (values(window)["lesion_mm"], questions["unit"].isVisible()) == (12, False)
+    assert window.session.assessment.finished
+
+
+def test_a_digit_always_means_its_number(window, questions):
+    for name, keys, count, lit in [
+        ("locules", "3\n", 3, "3"),
+        ("locules", "4\n", 4, "4–10"),
+        ("locules", "10\n", 10, "4–10"),
+        ("locules", "20\n", 20, ">10"),
+        ("locules", ">\n", 11, ">10"),
+        ("locules", ">10\n", 11, ">10"),
+        ("papillations", "4", 4, ">3"),
+        ("papillations", "7", 7, ">3"),
+        ("papillations", ">", 4, ">3"),
+    ]:
+        window.session.load(Exam(lesions=({"lesion_type": "multilocular-solid"},)))
+        retype(window, name, keys)
+        assert [b.text() for b in questions[name].control.segments if b.isChecked()] == [lit]
+        assert {"locules", "papillations"} & values(window).keys() == {name}
+        assert (values(window)[name], focused() == name) == (count, False)
+
+
 def test_each_lesion_keeps_its_own_answers_and_is_named_by_its_side(window, questions):
     press(SIMPLE_CYST + "{Ctrl+T}")
     assert (questions["lesion_mm"].control.text(), questions["age"].control.text()) == ("", "35")
