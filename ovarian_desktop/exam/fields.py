@@ -314,6 +314,7 @@ _RECORD = (
           "The histology. Borderline, invasive and metastatic all count as malignant.",
           optional=True,
           synonyms=("histology", "pathology", "histopathology", "final diagnosis",
+                    "histological diagnosis", "histological type", "final histology", "histotype",
                     "malignant", "malignancy", "is malignant", "cancer"),
           choices=(Choice("benign", "Benign", "B"), Choice("malignant", "Malignant", "M"),
                    Choice("borderline", "Borderline", "O"),

@@ -11,7 +11,7 @@ from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.declaration import Field, Level, Place
 from ovarian_desktop.exam.earlier import linked
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.ovaries import lesion_positions, state_of
+from ovarian_desktop.exam.ovaries import SIDES, lesion_positions, state_of
 from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.reports.exam.remarks import NOT_ASKED, doubt_text
 from ovarian_desktop.ui.exam import prompts
@@ -99,9 +99,9 @@ class Form(Sheet):
 
     def remove_lesion(self) -> None:
         exam, position = self._session.exam, self._session.lesion
-        if len(positions := lesion_positions(exam)) < 2:
+        if self.lesion_bar.remove.isHidden():
             return
-        tab = self.lesion_bar.tabs[positions.index(position)]
+        tab = self.lesion_bar.tabs[lesion_positions(exam).index(position)]
         question = f"Remove {tab.text()} and its answers?"
         if not exam.lesions[position] or ask(self, question, "Remove"):
             self._commit(self._current().remove_lesion(position), "side")
@@ -136,7 +136,7 @@ class Form(Sheet):
         elif name != _UNIT:
             state = state.answer(slot_of(name, session.lesion), text)
         elif size := prompts.open_size(session):
-            self._move(question, -1)  # before it leaves the form, and takes the focus with it
+            self.focus("metastases")  # The question may now leave. A stray M or C is harmless here.
             state = state.answer(size, f"{text_at(state.exam, size).strip()} {text}")
         self._commit(state, name, typing=typing)
         if name in _SIDE_OF:
@@ -200,6 +200,9 @@ class Form(Sheet):
         current = positions.index(session.lesion) if session.lesion in positions else None
         roomy = self.room >= _ROOM_FOR_FULL_TABS
         self.lesion_bar.show_lesions([session.findings[at] for at in positions], current, roomy)
+        apart = bool(positions) and len(session.findings) > len(SIDES)
+        # An ovary's only lesion goes by changing what is said of that ovary.
+        self.lesion_bar.remove.setVisible(len(positions) > 1 or apart)
         self.show_lesion("" if current is None else f"lesion {current + 1}")
         self.refold_tabs()
         self.show_remarks()

@@ -61,4 +61,3 @@ class LesionBar(QWidget):
             tab.setAccessibleName(f"Lesion {position + 1}, {side}")
         self.add.setText("+ Add" if lesions else "+ Add a lesion")
         self.add.setVisible(len(lesions) < MOST_LESIONS)
-        self.remove.setVisible(len(lesions) > 1)

@@ -79,6 +79,8 @@ class Question(Picture):
             self.field, self.answer = field, Answer()
             self.control.offer(field)
             self.control.setAccessibleName(field.label)
+            caption = QFontMetrics(font(12, bold=True)).horizontalAdvance(field.label) + 4
+            self.setMinimumWidth(max(caption, self.control.sizeHint().width()))
             self.update()
         self.setVisible(field is not None)
 

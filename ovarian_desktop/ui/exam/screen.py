@@ -62,7 +62,7 @@ class ExamScreen(QWidget):
     def _explain(self, question: Question) -> None:
         field = question.field
         restyle(self.definition, tone="plain")
-        self.definition.setText(f"{field.label}: {field.definition}")
+        self.definition.setText(f"{field.label.partition(':')[0]}: {field.definition}")
         keys = " ".join(filter(None, (choice.key for choice in field.choices)))
         if field.several_digits:
             self.keys.setText("The number or >, then Enter  ·  Ctrl+Z undoes")

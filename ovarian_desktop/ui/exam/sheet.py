@@ -59,7 +59,7 @@ class Sheet(QWidget):
         self._tabs = QuestionRow([*fields_at(Place.SIDE), prompts.SAME_LESION], self.lesion_bar)
         self._findings = [QuestionRow(fields_at(place)) for place in _FINDINGS]
         self._pelvis = QuestionRow(fields_at(Place.PELVIS, Place.MARKERS))
-        self._unit = QuestionRow([prompts.UNIT])
+        self._unit = QuestionRow([prompts.UNIT], after=QWidget())
         self._of_lesion = QuestionRow(fields_at(Place.INDICES, Place.EARLIER))
         self._details = [self._of_lesion, *(QuestionRow(fields_at(*each)) for each in _DETAILS)]
         self._last_card = _card(self._pelvis, self._unit)

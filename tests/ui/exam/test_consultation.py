@@ -45,6 +45,13 @@ def test_one_normal_ovary_does_not_finish_the_exam(window):
     assert window.session.assessment.finished
 
 
+def test_a_lesion_added_to_a_normal_scan_can_be_removed(window):
+    press(HER_DETAILS + "nn{Ctrl+T}")
+    assert focused() == "side"
+    click(window.exam.form.lesion_bar.remove)
+    assert entries(window) == [("right", "none"), ("left", "none")]
+
+
 def test_with_a_lesion_on_each_side_the_keys_lead_through_both(window):
     press(HER_DETAILS + "ll145\ns1n\n1b")
     assert (window.session.lesion, focused()) == (1, "lesion_type")
