@@ -53,24 +53,32 @@ def import_(
     file: Path,
     user: User,
     password_stdin: PasswordStdin = False,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="Keep this column, though it looks like an identifier."
+        ),
+    ] = None,
     options: ImportOptions = NO_OPTIONS,
 ) -> None:
     """Add a table's exams. Those that the record already has are passed over."""
     from ovarian_desktop.exchange.tables.importing import read_cases
     from ovarian_desktop.record.settings import load_settings
-    from ovarian_desktop.reports.case_files import gaps, import_cases
+    from ovarian_desktop.reports.case_files import gaps, identifiers, import_cases
 
     settings = load_settings()
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         table = read_cases(file, options, progress=portion(progress, 0, 0.2))
         adding = portion(progress, 0.2, 1)
-        imported = import_cases(clinic, table.findings, table.rows, settings, adding)
+        imported = import_cases(clinic, table.findings, table.rows, settings, adding, keep or ())
         try:
             clinic.backups.back_up_if_due(progress, leaving=True)
         except Refusal as refusal:
             typer.echo(f"The automatic backup failed. {refusal}", err=True)
     for note in (*table.notes, *gaps(table.findings, settings)):
         typer.echo(note, err=True)
+    for name in identifiers(table.findings, keep or ()):
+        typer.echo(f"“{name}” looks like an identifier, and was not kept. See --keep.", err=True)
     for row, why in sorted({**table.skipped, **imported.left_out}.items()):
         typer.echo(f"Row {row}: {why}.", err=True)
     if imported.nothing_usable:
@@ -83,14 +91,38 @@ def export(
     file: Path,
     user: User,
     password_stdin: PasswordStdin = False,
-    names: Annotated[bool, typer.Option("--names", help="Include names and free text.")] = False,
+    names: Annotated[
+        bool,
+        typer.Option("--names", help="Include IDs, names, birth dates, free text and own columns."),
+    ] = False,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Include this column of the clinic's own."),
+    ] = None,
 ) -> None:
-    """Write every case to a .csv or .xlsx file, one row for each lesion, without names."""
-    from ovarian_desktop.reports.case_files import export_cases
+    """Write every case to a .csv or .xlsx file, one row for each lesion, under study codes."""
+    from ovarian_desktop.exam.listing import listed
+    from ovarian_desktop.reports.case_export import chosen_columns, export_cases, own_columns
 
     with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
-        rows = export_cases(clinic, file, names=names, progress=progress)
+        rows = export_cases(clinic, file, names=names, keep=keep or (), progress=progress)
+        own = own_columns(clinic)
+    kept = own if names else chosen_columns(keep or (), own, "The record")
+    if others := [name for name in own if name not in kept]:
+        typer.echo(f"Own columns left out: {listed(others, most=20)}. See --keep.", err=True)
     typer.echo(f"Lesions written to {file}: {rows:,}.")
+
+
+@app.command()
+def identify(codes: list[str], user: User, password_stdin: PasswordStdin = False) -> None:
+    """Print the patient ID that each study code of an export stands for."""
+    with _sign_in(user, password_stdin) as clinic:
+        found = {code: clinic.patients.id_of(code) for code in codes}
+    for code, patient_id in found.items():
+        if patient_id:
+            typer.echo(f"{code}\t{patient_id}")
+    if unknown := [code for code in found if not found[code]]:
+        raise Refusal(f"No patient in this record has the study code {', '.join(unknown)}.")
 
 
 @app.command()

@@ -11,6 +11,7 @@ from ovarian_desktop.exam.fields import FIELDS, PER_LESION, PERSONAL
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import Unreadable, as_text, parse
 from ovarian_desktop.exam.sizes import SIZES, as_typed, size_text
+from ovarian_desktop.exam.symbols import CODED_SYMBOLS, SYMBOL_FIELDS
 
 Texts = Mapping[str, str]
 
@@ -31,7 +32,7 @@ class Exam:
 
     def findings(self, own_fields: Sequence[Field] = ()) -> list[Findings]:
         """Each lesion's checked answers. `own_fields` are a local model's, such as HE4."""
-        fields = FIELDS | {own.name: own for own in own_fields}
+        fields = FIELDS | SYMBOL_FIELDS | {own.name: own for own in own_fields}
         return examine_lesions(
             [parse_texts({**self.patient, **lesion}, fields) for lesion in self.lesions]
         )
@@ -45,7 +46,7 @@ class Exam:
         rows = [{name: _text(name, value) for name, value in each.items()} for each in lesions]
         patient = rows[0]
         varying = {name for row in rows for name, _ in row.items() ^ patient.items()}
-        apart = {*PER_LESION, "outcome"} | (varying - FIELDS.keys())
+        apart = {*PER_LESION, *SYMBOL_FIELDS, "outcome"} | (varying - FIELDS.keys())
         return cls(
             {name: text for name, text in patient.items() if name not in apart},
             tuple({name: text for name, text in row.items() if name in apart} for row in rows),
@@ -61,7 +62,8 @@ def parse_texts(texts: Texts, fields: Mapping[str, Field] = FIELDS) -> Row:
     values: dict[str, Any] = {}
     problems = {}
     for name, text in texts.items():
-        if name not in fields:
+        # An imported symbol, such as locules_gt_10, counts until its question is answered.
+        if name not in fields or (name in CODED_SYMBOLS and texts.get(CODED_SYMBOLS[name].field)):
             continue
         # What may name her must not linger in a cache.
         read = parse if name in PERSONAL else _parse_again

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import parse
 from ovarian_desktop.exam.variables import CA125, OVER_10_LOCULES, VARIABLES
@@ -13,6 +14,17 @@ CODED_SYMBOLS = {
     if name in (CA125, "Pap", OVER_10_LOCULES) or variable.level is not None
 }
 """Symbols that a row keeps under their own name. The others are plain synonyms of a field."""
+
+
+def _symbol_field(name: str) -> Field:
+    label = f"{name}: {CODED_SYMBOLS[name].label}"
+    if name != CA125:
+        return yes_no(name, label, Level.LESION, "")
+    highest = math.ceil(math.log(FIELDS["ca125"].high))
+    return Field(name, label, Kind.NUMBER, Level.EXAM, "", low=-highest, high=highest)
+
+
+SYMBOL_FIELDS = {name: _symbol_field(name) for name in CODED_SYMBOLS}
 
 _CODED = frozenset(CODED_SYMBOLS)
 _OF_FIELD = {

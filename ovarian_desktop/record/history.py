@@ -85,9 +85,7 @@ class Patients(Topic):
     def id_of(self, study_code: str) -> str | None:
         """The patient ID that a study code stands for."""
         with self._account.reading() as db:
-            key = patients.key_of_code(db, study_code)
-            query = f"SELECT patient_id FROM exams WHERE patient = ? {_LATEST_FIRST}"
-            return db.execute(query, (key,)).fetchone()[0] if key else None
+            return patients.id_of(db, study_code)
 
     def doubts(self, exam: Exam, amends: CaseVersion | None = None) -> list[IdentityDoubt]:
         """At most one of each kind, those about an amendment first."""

@@ -40,6 +40,13 @@ def key_of_code(db: Connection, text: str) -> str | None:
     return found[0] if found else None
 
 
+def id_of(db: Connection, study_code: str) -> str | None:
+    """Her ID as it was last written."""
+    query = "SELECT patient_id FROM exams WHERE patient = ? ORDER BY exam_date DESC, id DESC"
+    key = key_of_code(db, study_code)
+    return db.execute(query, (key,)).fetchone()[0] if key else None
+
+
 def correct_id(db: Connection, case: int, row: Findings) -> None:
     """If her only exam moves to an ID that is new to the record, her study code goes with it."""
     old, new = of_case(db, case), key_of_row(row)

@@ -4,27 +4,37 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 
 from ovarian_desktop.exam.duplicates import fingerprint
+from ovarian_desktop.exam.earlier import EarlierLesion, linked
+from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import cases, outcomes
+from ovarian_desktop.record import cases, outcomes, patients
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.faults import UNCHANGED
 from ovarian_desktop.record.values import (
-    NOT_OPERATED,
+    GONE,
     CaseVersion,
     Histology,
     ImportStatus,
     Incoming,
     Issued,
-    Version,
+    Outgoing,
     key_of_id,
 )
+from ovarian_desktop.record.worklists import SIDES
 from ovarian_desktop.refusal import Refusal
 
-_IMPORTED, _CENTRE = "Imported", "oncology_centre"
+Assess = Callable[[Sequence[Incoming]], list[Issued]]
+
+_PAST = {"signed": None, "planned_for": None}
+"""An imported exam's plan was never given to her, so it is not signed, and nothing falls due."""
+_LONGEST_GAP = 30
+"""Months between two scans of one lesion. O-RADS advises at most 24."""
 _BATCH = 200
 """Exams in one transaction: few enough that a save from the exam screen hardly waits."""
 
@@ -33,7 +43,7 @@ class Transfer(Topic):
     def add_new(
         self,
         incoming: Sequence[Incoming],
-        assess: Callable[[Sequence[Incoming]], list[Issued]],
+        assess: Assess,
         progress: Progress,
     ) -> list[ImportStatus]:
         """Add the exams that the record lacks. If it is stopped, running it again does the rest."""
@@ -42,92 +52,145 @@ class Transfer(Topic):
         for start in range(0, len(incoming), _BATCH):
             progress(start / len(incoming), "Adding cases")
             batch = incoming[start : start + _BATCH]
-            results = assess(batch)
+            pairs = zip(batch, assess(batch), strict=True)
             with _partly_done(start), self._account.writing("import cases") as db:
-                done = [self._add(db, *pair, seen) for pair in zip(batch, results, strict=True)]
+                done = [self._add(db, *pair, assess, seen) for pair in pairs]
                 if added := [case for status, case in done if status is ImportStatus.ADDED]:
                     self._account.note(db, "cases imported", f"cases {added[0]} to {added[-1]}")
             statuses += [status for status, _ in done]
         return statuses
 
-    def everything(self) -> Iterator[tuple[Version, dict[int, Histology]]]:
-        """Each case's latest version with its histology, in the order of saving."""
+    def everything(self) -> Iterator[Outgoing]:
+        """Each case's latest version, in the order of saving. Withdrawn ones are left out."""
         with self._account.reading("export cases") as db:
-            for case, number in db.execute(
-                "SELECT id, version FROM exams WHERE withdrawn = '' ORDER BY id"
+            for case, number, code in db.execute(
+                """SELECT id, version, study_code FROM exams JOIN patients ON key = patient
+                WHERE withdrawn = '' ORDER BY id"""
             ).fetchall():
-                yield cases.read(db, CaseVersion(case, number)), outcomes.entered(db, case)
+                counted = outcomes.entered(db, case, f"exam = {outcomes.LAST}")
+                yield Outgoing(cases.read(db, CaseVersion(case, number)), code, counted)
+
+    def own_columns(self) -> list[str]:
+        """The names among the saved answers that are no field, the oldest first."""
+        with self._account.reading() as db:
+            return [name for (name,) in db.execute("SELECT name FROM own_columns ORDER BY rowid")]
 
     def _add(
-        self, db: Connection, each: Incoming, issued: Issued, seen: Counter[str]
+        self, db: Connection, each: Incoming, issued: Issued, assess: Assess, seen: Counter[str]
     ) -> tuple[ImportStatus, int]:
+        if real_id := patients.id_of(db, each.exam.patient.get("patient_id", "")):
+            decoded = replace(each.exam, patient={**each.exam.patient, "patient_id": real_id})
+            each = replace(each, exam=decoded)
         values, findings = each.lesions[0].values, fingerprint(*each.lesions)
-        patient = key_of_id(values.get("patient_id", ""))
+        patient, day = key_of_id(values.get("patient_id", "")), str(values.get("exam_date", ""))
         # Rows without an ID may be alike and yet be different patients, so they are numbered.
         seen[row := f"{patient} {findings}"] += 1
         imported_as = f"{row} {seen[row]}"
         query = "SELECT id, version FROM exams WHERE "
         if found := db.execute(query + "imported_as = ?", (imported_as,)).fetchone():
-            return self._complete(db, CaseVersion(*found), each, issued), found[0]
-        day = str(values.get("exam_date", ""))
-        same_day = db.execute(query + "patient = ? AND exam_date = ?", (patient, day)).fetchall()
-        for of in map(CaseVersion._make, same_day):
-            if fingerprint(*cases.read(db, of).exam.findings()) == findings:
-                return self._complete(db, of, each, issued), of.case
-        if same_day:
-            return ImportStatus.DIFFERENT, same_day[0][0]
-        saved = cases.insert(
-            db,
-            self._account.user,
-            each.exam,
-            each.lesions,
-            issued,
-            _IMPORTED,
-            signed=None,
-            planned_for=None,
+            return self._complete(db, CaseVersion(*found), each, assess), found[0]
+        # One without an ID that was amended since its import is filed under its new findings.
+        same_day = db.execute(
+            query + "patient = ? AND exam_date = ? AND (patient_id != '' OR version > 1)",
+            (patient or findings, day),
         )
-        # No blood test is on its way for a past exam, so it stays off that worklist.
-        db.execute(
-            "UPDATE exams SET imported_as = ?, ca125_expected = 0 WHERE id = ?",
-            (imported_as, saved.case),
-        )
+        saved = [cases.read(db, of) for of in map(CaseVersion._make, same_day.fetchall())]
+        for version in saved:
+            if fingerprint(*version.exam.findings()) == findings:
+                return self._complete(db, version.of, each, assess), version.of.case
+        if others := [version for version in saved if not version.withdrawn]:
+            return ImportStatus.DIFFERENT, others[0].of.case
+        if patient and day and (tied := _tied(db, patient, day, each)) != each.exam:
+            each = replace(each, exam=tied)
+            (issued,) = assess([each])
+        pending = values.get("ca125_status") == "pending"  # else no test is on its way any more
+        columns = {**_PAST, "imported_as": imported_as, "ca125_expected": pending}
+        user = self._account.user
+        case, _ = cases.insert(db, user, each.exam, each.lesions, issued, "Imported", **columns)
         for lesion, outcome in each.outcomes.items():
-            outcomes.put(db, saved.case, lesion, Histology(outcome))
-        return ImportStatus.ADDED, saved.case
+            outcomes.put(db, case, lesion, Histology(outcome))
+        return ImportStatus.ADDED, case
 
     def _complete(
-        self, db: Connection, of: CaseVersion, each: Incoming, issued: Issued
+        self, db: Connection, of: CaseVersion, each: Incoming, assess: Assess
     ) -> ImportStatus:
         """Give a case that is already there what it lacks. Nothing is overwritten."""
-        known = {
-            lesion: entry.outcome
-            for lesion, entry in outcomes.entered(db, of.case).items()
-            if entry.outcome != NOT_OPERATED
-        }
+        saved, status = cases.read(db, of), ImportStatus.PRESENT
+        if saved.withdrawn:
+            return status
+        entered = outcomes.entered(db, of.case).items()
+        known = {lesion: entry.outcome for lesion, entry in entered if entry.outcome in GONE}
         if any(known.get(lesion, outcome) != outcome for lesion, outcome in each.outcomes.items()):
             return ImportStatus.DIFFERENT
-        saved, status = cases.read(db, of), ImportStatus.PRESENT
-        centre = each.exam.patient.get(_CENTRE)
-        if (
-            centre
-            and _CENTRE not in saved.exam.patient
-            and (of.number, saved.reason) == (1, _IMPORTED)
+        new = each.outcomes.keys() - known.keys()
+        last = f"""SELECT position FROM scans JOIN lesions ON id = lesion
+            WHERE exam = ? AND exam = {outcomes.LAST}"""
+        if new and (
+            _subjects(saved.exam.findings()) != _subjects(each.lesions)  # amended since
+            or new - {position for (position,) in db.execute(last, (of.case,))}  # scanned again
         ):
-            exam = replace(saved.exam, patient={**saved.exam.patient, _CENTRE: centre})
-            of = cases.amend(db, self._account.user, of, exam, issued, "Oncology centre added")
-            # The clinic's kind is no hindsight, and without it there is no ADNEX to monitor.
-            db.execute(
-                "UPDATE scans SET blind_version = 2 WHERE exam = ? AND blind_version", (of.case,)
-            )
+            return ImportStatus.DIFFERENT
+        untouched = "SELECT 1 FROM exams WHERE id = ? AND version = 1 AND imported_as IS NOT NULL"
+        if db.execute(untouched, (of.case,)).fetchone() and (
+            (exam := _completed(saved.exam, each.exam)) != saved.exam
+        ):
+            (issued,) = assess([Incoming(exam, {})])
+            why = "Completed from the file"
+            of = cases.amend(db, self._account.user, of, exam, issued, why, **_PAST)
+            # These answers are no hindsight, and without them there is no ADNEX to monitor.
+            query = "UPDATE scans SET blind_version = 2 WHERE exam = ? AND blind_version"
+            db.execute(query, (of.case,))
             self._account.note(db, "case amended", f"case {of.case}, version {of.number}")
             status = ImportStatus.COMPLETED
-        for lesion in sorted(each.outcomes.keys() - known.keys()):
-            if _subjects(saved.exam.findings()) != _subjects(each.lesions):  # amended since
-                return ImportStatus.DIFFERENT
+        for lesion in sorted(new):
             outcomes.put(db, of.case, lesion, Histology(each.outcomes[lesion]))
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
         return status
+
+
+def _tied(db: Connection, patient: str, day: str, each: Incoming) -> Exam:
+    """The exam with its lesions tied to earlier ones, where only one reading is possible.
+
+    That needs one lesion on a side, both now and when the side was last described, which has not
+    gone or been scanned since. The file's own earlier size and date are never overruled.
+    """
+    sides = {at: row.values.get("side") for at, row in enumerate(each.lesions) if row.has_lesion}
+    texts = list(each.exam.lesions)
+    for at, side in sides.items():
+        if side not in SIDES or sum(s == side or s not in SIDES for s in sides.values()) > 1:
+            continue
+        found = db.execute(
+            f"""SELECT exam, version, exam_date, position, CAST(lesion AS TEXT),
+            side = :side AND outcome NOT IN {GONE} AND exam = {outcomes.LAST}
+            FROM scans JOIN exams ON exams.id = exam JOIN lesions ON lesions.id = lesion
+            WHERE (side = :side OR side NOT IN {SIDES}) AND exam = (
+                SELECT id FROM exams WHERE patient = :patient AND withdrawn = ''
+                AND exam_date BETWEEN date(:day, '-{_LONGEST_GAP} months') AND date(:day, '-1 day')
+                AND instr(sides, :side) ORDER BY exam_date DESC LIMIT 1)""",
+            {"patient": patient, "day": day, "side": side},
+        ).fetchall()
+        if len(found) != 1:
+            continue
+        case, number, then, position, lesion, is_open = found[0]
+        given = texts[at].get("earlier_date", "earlier_mm" in texts[at] or then)
+        if is_open and given == then:
+            before = cases.read(db, CaseVersion(case, number)).exam.lesions[position]
+            earlier = EarlierLesion(lesion, date.fromisoformat(then), before)
+            texts[at] = {**linked(texts[at], earlier), **texts[at]}
+    return replace(each.exam, lesions=tuple(texts))
+
+
+def _completed(saved: Exam, offered: Exam) -> Exam:
+    """With what an earlier import may have lacked: the kind of centre, symbols and own columns."""
+    present = {name for texts in (saved.patient, *saved.lesions) for name in texts}
+    final = present | (FIELDS.keys() - {"oncology_centre"})
+
+    def filled(own: Texts, more: Texts) -> Texts:
+        return {**own, **{name: text for name, text in more.items() if name not in final}}
+
+    lesions = map(filled, saved.lesions, offered.lesions)
+    return Exam(filled(saved.patient, offered.patient), tuple(lesions))
 
 
 @contextmanager

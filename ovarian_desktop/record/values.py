@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date as Date
 from datetime import datetime
 from enum import Enum, StrEnum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -273,7 +274,7 @@ class ImportStatus(Enum):
     ADDED = auto()
     PRESENT = auto()
     COMPLETED = auto()
-    """It was there, but without its histology or the answer on oncology centre."""
+    """It was there, but without its histology, or an answer that its scores need."""
     DIFFERENT = auto()
     """The record has this patient's exam of that day with other findings or another outcome."""
 
@@ -281,9 +282,19 @@ class ImportStatus(Enum):
 @dataclass(frozen=True)
 class Incoming:
     exam: Exam
-    lesions: list[Findings]
     outcomes: dict[int, str]
     """By the lesion's position."""
+
+    @cached_property
+    def lesions(self) -> list[Findings]:
+        return self.exam.findings()
+
+
+class Outgoing(NamedTuple):
+    version: Version
+    study_code: str
+    outcomes: dict[int, Histology]
+    """By the lesion's position. An outcome stands only with the last scan before it."""
 
 
 ModelKind = Literal["risk", "type"]

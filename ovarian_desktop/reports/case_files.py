@@ -1,9 +1,10 @@
-"""Cases into the clinic record from a table, and out of it into one."""
+"""Cases from a table into the clinic record."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import date
 
 from ovarian_desktop.assessment.assess import assess_exams
 from ovarian_desktop.assessment.results import demonstration_models
@@ -12,40 +13,26 @@ from ovarian_desktop.exam.duplicates import distinct_rows
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
-from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.exam.parsing import AsTyped
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.exchange.tables.importing import ROW
-from ovarian_desktop.exchange.tables.measures import NINES
-from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import outside_the_record
 from ovarian_desktop.record.settings import Settings
-from ovarian_desktop.record.values import (
-    NOT_OPERATED,
-    Event,
-    Histology,
-    ImportStatus,
-    Incoming,
-    Issued,
-    Version,
-)
-from ovarian_desktop.reports.exam.columns import COLUMNS, column_names
+from ovarian_desktop.record.values import ImportStatus, Incoming, Issued, key_of_id, searchable
+from ovarian_desktop.reports.case_export import chosen_columns, standard_columns
 from ovarian_desktop.reports.exam.issuing import issued_with
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.diagnostics import require_outcome_direction
 
-NAMES = (*(name for name in PERSONAL if name != "patient_id"), "diagnosis", "saved_by")
-"""Left out of an export unless asked for. The diagnosis is free text, so it may hold a name."""
-
-_OF_THE_CASE = ("diagnosis", "case_number", "case_version", "saved_at", "saved_by", "models")
-_NOT_KEPT = {"outcome", *CODED_SYMBOLS} | {*COLUMNS, *_OF_THE_CASE} - FIELDS.keys()
-"""The outcome becomes histology, a symbol the answer it implies; results are worked out anew."""
 _MUST_BE_SOUND = {ROW, EXAM, *FIELDS}
-_FINDINGS = FIELDS.keys() - {"patient_id", "exam_date", "outcome", *NAMES}
+_FINDINGS = FIELDS.keys() - {"exam_date", "outcome", *PERSONAL}
 _WITH_ITS_EXAM = "another row of the same exam has a problem"
 _DIFFERENT = "the record has this exam with other findings or another outcome; it was left as it is"
+_NAMES_AN_IDENTIFIER = re.compile(
+    r"\b(id|(number|num|no|nr)(?! of)|tel|mobile|dob|born|zip|mrn|nhs|ssn|bsn|cpr|pesel)\b"
+    r"|ident|phone|birth ?(d|y)|(date|year) of birth|post ?(al )?code|passport|insurance|accession"
+)
+_LARGER_THAN_MEASUREMENTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -79,18 +66,23 @@ def import_cases(
     row_numbers: Sequence[int],
     settings: Settings,
     progress: Progress = silent,
+    keep: Collection[str] = (),
 ) -> Tally:
     """An exam with a problem is left out whole: correct the file, and import it again.
 
-    Results are worked out with the published scores and the demonstration models. The clinic's
-    own model may have been trained on these very rows, and would flatter itself in monitoring.
+    Of the columns that look like identifiers, only those in `keep` are kept. Results are worked
+    out with the published scores and the demonstration models. The clinic's own model may have
+    been trained on these very rows, and would flatter itself in monitoring.
     """
     clinic.require_administrator("import cases")
     progress(0, "Checking the rows")
     require_outcome_direction(assemble([Source("the file", findings)]), "Nothing was imported.")
+    # The outcome becomes histology, and results are worked out anew.
+    not_kept = {"outcome", LESION_ID, *(set(standard_columns()) - FIELDS.keys())}
+    not_kept |= set(identifiers(findings, keep))
     incoming, rows, repeats = [], [], 0
     left_out: dict[int, str] = {}
-    for positions in exams_in(lesion.values for lesion in findings):
+    for positions in _each_patients_in_order(findings):
         numbers = [row_numbers[position] for position in positions]
         lesions = [findings[position] for position in positions]
         if problem := _problem(lesions, numbers):
@@ -98,12 +90,13 @@ def import_cases(
             continue
         distinct = distinct_rows(lesions)
         repeats += len(lesions) - len(distinct)
-        incoming.append(_incoming(distinct, settings))
+        incoming.append(_incoming(distinct, not_kept, settings))
         rows.append(numbers[: len(distinct)])
     models = demonstration_models(settings.demonstration_model)
 
     def assess(batch: Sequence[Incoming]) -> list[Issued]:
-        return list(map(issued_with, assess_exams([e.lesions for e in batch], models, settings)))
+        assessments = assess_exams([each.lesions for each in batch], models, settings)
+        return list(map(issued_with, assessments))
 
     counts = Counter({ImportStatus.PRESENT: repeats})
     statuses = clinic.transfer.add_new(incoming, assess, portion(progress, 0.1, 1))
@@ -111,25 +104,33 @@ def import_cases(
         counts[status] += len(numbers)
         if status is ImportStatus.DIFFERENT:
             left_out |= dict.fromkeys(numbers, _DIFFERENT)
-    by_row = dict(sorted(left_out.items()))
-    return Tally(
-        counts[ImportStatus.ADDED],
-        counts[ImportStatus.PRESENT],
-        counts[ImportStatus.COMPLETED],
-        by_row,
-    )
+    kinds = (ImportStatus.ADDED, ImportStatus.PRESENT, ImportStatus.COMPLETED)
+    added, present, completed = (counts[status] for status in kinds)
+    return Tally(added, present, completed, dict(sorted(left_out.items())))
+
+
+def identifiers(findings: Sequence[Findings], keep: Collection[str] = ()) -> list[str]:
+    """The own columns, but for `keep`, that could name her: by their header, or their numbers.
+
+    National numbers, phone numbers, postcodes and dates are whole and have five digits or more.
+    """
+    known, columns = {*standard_columns(), *CODED_SYMBOLS}, defaultdict[str, list[object]](list)
+    for lesion in findings:
+        for name in lesion.values.keys() - known:
+            columns[name].append(lesion.values[name])
+
+    def looks_like_one(name: str) -> bool:
+        numbers = [value for value in columns[name] if isinstance(value, float)]
+        words = re.sub(r"[\W_]+", " ", searchable(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+        long = sum(n.is_integer() and n >= _LARGER_THAN_MEASUREMENTS for n in numbers)
+        return bool(numbers and (_NAMES_AN_IDENTIFIER.search(words) or 2 * long > len(numbers)))
+
+    kept = chosen_columns(keep, columns, "The file")
+    return sorted(name for name in columns if name not in kept and looks_like_one(name))
 
 
 def gaps(findings: Sequence[Findings], settings: Settings) -> Iterator[str]:
     """What the record will lack of these rows."""
-    vague = {
-        name
-        for lesion in findings
-        for name in lesion.values.keys() & CODED_SYMBOLS.keys()
-        if CODED_SYMBOLS[name].field not in lesion.values
-    }
-    if vague:
-        yield f"{listed(sorted(vague))}: a cell that does not settle the answer is not kept."
     if not any("outcome" in lesion.values for lesion in findings):
         yield "No histology was read. If it is there, name the outcome's column and import again."
     if settings.oncology_centre is None and any(
@@ -141,33 +142,19 @@ def gaps(findings: Sequence[Findings], settings: Settings) -> Iterator[str]:
         )
 
 
-def export_cases(
-    clinic: Clinic,
-    path: Path,
-    *,
-    names: bool = False,
-    for_excel: bool = False,
-    progress: Progress = silent,
-) -> int:
-    """One row for each lesion: its latest findings, outcome and results. Gives the rows' count."""
-    outside_the_record(path)
-    total, rows = clinic.cases.count(), []
-    for done, (version, histology) in enumerate(clinic.transfer.everything()):
-        progress(min(done / total, 1) if total else 0, "Reading the cases")
-        rows += _rows(version, histology)
-    own = dict.fromkeys(name for row in rows for name in row)
-    columns = dict.fromkeys((*FIELDS, *_OF_THE_CASE, *column_names(), *own))
-    header = [name for name in columns if names or name not in NAMES]
-    # Audited first: an export that fails does less harm on the trail than one that is not on it.
-    clinic.audit.add(
-        "cases exported",
-        f"{len(rows)} lesions, {'with' if names else 'without'} names, to {path.absolute()}",
-        Event.COPY,
-    )
-    write_table(
-        path, header, ([row.get(name) for name in header] for row in rows), for_excel=for_excel
-    )
-    return len(rows)
+def _each_patients_in_order(findings: Sequence[Findings]) -> list[list[int]]:
+    """The exams as the file has them, but each woman's by date, so that her lesions can be tied."""
+    exams = exams_in(lesion.values for lesion in findings)
+    places = defaultdict[str, list[int]](list)
+    for place, positions in enumerate(exams):
+        if patient_id := findings[positions[0]].values.get("patient_id"):
+            places[key_of_id(patient_id)].append(place)
+    for hers in places.values():
+        own = [exams[place] for place in hers]
+        own.sort(key=lambda positions: findings[positions[0]].values.get("exam_date", date.min))
+        for place, positions in zip(hers, own, strict=True):
+            exams[place] = positions
+    return exams
 
 
 def _problem(lesions: list[Findings], numbers: list[int]) -> dict[int, str]:
@@ -184,39 +171,25 @@ def _problem(lesions: list[Findings], numbers: list[int]) -> dict[int, str]:
     return found
 
 
-def _incoming(lesions: list[Findings], settings: Settings) -> Incoming:
-    kept = [{k: v for k, v in each.values.items() if k not in _NOT_KEPT} for each in lesions]
+def _incoming(lesions: list[Findings], not_kept: set[str], settings: Settings) -> Incoming:
+    """A symbol is kept only where it settles no answer, as locules_gt_10 = no does not."""
+    kept = [
+        {
+            name: value
+            for name, value in each.values.items()
+            if name not in not_kept
+            and not (name in CODED_SYMBOLS and CODED_SYMBOLS[name].field in each.values)
+        }
+        for each in lesions
+    ]
     kept[0].pop("simulated", None)
     if any(lesion.values.get("simulated") for lesion in lesions):
         kept[0]["simulated"] = True
     if settings.oncology_centre is not None:
         kept[0].setdefault("oncology_centre", settings.oncology_centre)
-    exam = Exam.of(kept)
     outcomes = {
         position: lesion.values["outcome"]
         for position, lesion in enumerate(lesions)
         if "outcome" in lesion.values and lesion.has_lesion
     }
-    return Incoming(exam, exam.findings(), outcomes)
-
-
-def _rows(version: Version, histology: dict[int, Histology]) -> list[dict[str, object]]:
-    rows = []
-    for position, lesion in enumerate(version.exam.findings()):
-        entry = histology.get(position, Histology(NOT_OPERATED))
-        # What could not be read, a bound such as >5000, and a local model's inputs go as typed.
-        typed = {**version.exam.patient, **version.exam.lesions[position]}
-        typed.pop(LESION_ID, None)
-        values = {k: v for k, v in lesion.values.items() if not isinstance(v, AsTyped)}
-        if values.get("ca125") in NINES:  # without its unit it would be taken for a code
-            values["ca125"] = f"{values['ca125']:g} {FIELDS['ca125'].unit}"
-        outcome = None if entry.outcome == NOT_OPERATED else entry.outcome
-        about = (entry.diagnosis, *version.of, version.saved_at, version.saved_by)
-        rows.append(
-            version.issued.lesions[position]
-            | typed
-            | values
-            | dict(zip(_OF_THE_CASE, (*about, "; ".join(version.issued.models)), strict=True))
-            | {"outcome": outcome}
-        )
-    return rows
+    return Incoming(Exam.of(kept), outcomes)

@@ -14,7 +14,8 @@ from ovarian_desktop.record import keys
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Waiting
-from ovarian_desktop.reports.case_files import export_cases, import_cases
+from ovarian_desktop.reports.case_export import export_cases
+from ovarian_desktop.reports.case_files import import_cases
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.reports.monitoring import monitoring_report
 from tests.benchmarks.harness import Row, seconds

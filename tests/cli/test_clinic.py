@@ -34,14 +34,14 @@ def test_a_record_goes_from_init_to_a_new_machine(ovarian, tmp_path, monkeypatch
     code = ovarian("clinic", "init")[1].split()[-1]
     assert ovarian("clinic", "import", cases)[:2] == (0, "Rows added: 25.\n")
     assert "Rows added: 0. Already in the record: 25." in ovarian("clinic", "import", cases)[1]
-    ovarian("clinic", "export", before, secret="admin password")
+    ovarian("clinic", "export", before, "--names", secret="admin password")
     for source, exported in zip(rows(cases), rows(before), strict=True):
         assert {k: v for k, v in source.items() if v}.items() <= exported.items()
     assert ovarian("clinic", "backup", backup)[0] == 0
     monkeypatch.setenv("OVARIAN_HOME", str(tmp_path / "new machine"))
     assert ovarian("clinic", "restore", backup, secret=code)[0] == 0
     assert ovarian("clinic", "recover", secret=f"{code}\nnew password\n")[0] == 0
-    ovarian("clinic", "export", after, secret="new password")
+    ovarian("clinic", "export", after, "--names", secret="new password")
     assert rows(after) == rows(before)
 
 
@@ -78,3 +78,20 @@ def test_brackets_in_a_name_are_no_pattern_on_windows(ovarian, tmp_path, monkeyp
     monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     assert ovarian("simulate", "--cases", 5, "--output", tmp_path / "out[1].csv")[0] == 0
     assert (other.read_text("utf-8"), len(rows(tmp_path / "out[1].csv"))) == ("kept", 5)
+
+
+def test_an_export_has_study_codes_that_the_record_resolves(ovarian, tmp_path):
+    source, out = tmp_path / "old.csv", tmp_path / "out.csv"
+    source.write_text("id,age,HE4,Phone,Trial no\nEX-1,70,80,5550123,17\n", "utf-8")
+    ovarian("clinic", "init")
+    notes = ovarian("clinic", "import", source, "--keep", "trial no")[2]
+    assert "“Phone” looks like an identifier" in notes and "“Trial no” looks" not in notes
+    assert "Own columns left out: Trial no." in ovarian("clinic", "export", out, "--keep", "HE4")[2]
+    (row,) = rows(out)
+    assert row["HE4"] == "80" and not {"EX-1", "17", "5550123"} & set(row.values())
+    assert ovarian("clinic", "identify", row["patient_id"])[:2] == (
+        0,
+        f"{row['patient_id']}\tEX-1\n",
+    )
+    assert ovarian("clinic", "identify", "S-UNKNOWN")[0] == 2
+    assert "It has HE4 and Trial no" in ovarian("clinic", "export", out, "--keep", "Phone")[2]

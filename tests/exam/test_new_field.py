@@ -26,7 +26,7 @@ from ovarian_desktop.exam.duplicates import repeated
 from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_folder
-from ovarian_desktop.reports.case_files import export_cases
+from ovarian_desktop.reports.case_export import export_cases
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.exam.form import Form

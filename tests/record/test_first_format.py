@@ -17,7 +17,7 @@ from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.record.folders import record_folder
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
-from ovarian_desktop.reports.case_files import export_cases
+from ovarian_desktop.reports.case_export import export_cases
 from ovarian_desktop.research.monitoring import TOP_LINE, monitor
 from ovarian_desktop.scores.registry import SCORES
 from tests.record.examples import ADMIN, FIRST_FORMAT, SONOGRAPHER, issued, save
@@ -97,6 +97,7 @@ def test_the_export_has_every_cell_that_the_release_wrote(varied, tmp_path):
     export_cases(varied, tmp_path / "cases.csv", names=True)
     rows = zip(cells(FIRST_FORMAT / "varied.csv"), cells(tmp_path / "cases.csv"), strict=True)
     for old, new in rows:
+        assert list(new)[: len(old)] == list(old)
         assert all(
             new[name] == cell or float(new[name]) == float(cell) for name, cell in old.items()
         )

@@ -1,11 +1,14 @@
 import csv
+import re
 from datetime import date
 
 import pytest
 
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.assembly import examine_rows
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, PERSONAL
+from ovarian_desktop.exam.declaration import Kind
+from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.progress import Cancelled
@@ -14,10 +17,11 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.case_files import Tally, export_cases, gaps, import_cases
+from ovarian_desktop.reports.case_export import export_cases, own_columns
+from ovarian_desktop.reports.case_files import Tally, gaps, identifiers, import_cases
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.scores.adnex import adnex
-from tests.made_up import CANCER, answers, assessed
+from tests.made_up import CANCER, MANY_WITH_SOLID, answers, assessed
 from tests.record.examples import ADMIN, sonographer
 
 HER = {"patient_id": "EX-1", "exam_date": date(2026, 3, 2)}
@@ -112,15 +116,99 @@ def test_a_file_adds_missing_histology_and_overwrites_nothing(clinic):
 def test_a_column_of_the_clinics_own_keeps_each_lesions_value(clinic, tmp_path):
     left = answers(HER, side="left", bilateral=None, volume=310.5, HE4=80.0, CEA=3.0)
     bring(clinic, [left, answers(HER, side="right", bilateral=None, volume=12.0, CEA=3.0)])
-    rows = exported(clinic, tmp_path / "cases.csv")
+    rows = exported(clinic, tmp_path / "cases.csv", keep=["volume", "HE4"])
+    assert "CEA" not in rows[0]
     assert [(row["volume"], row["HE4"]) for row in rows] == [("310.5", "80"), ("12", "")]
     assert clinic.cases.versions(1)[0].exam.patient["CEA"] == "3"
 
 
-def test_a_symbol_that_the_record_cannot_keep_is_named():
-    row = {"Pap": True, "Un": False, "Unsol": True, "outcome": "benign", "oncology_centre": True}
-    (gap,) = gaps([examine(row)], Settings())
-    assert gap.startswith("Pap: ")
+@pytest.mark.parametrize("by_the_release", [False, True])
+def test_the_record_scores_what_a_symbol_alone_settles(clinic, tmp_path, by_the_release):
+    row = answers(HER, MANY_WITH_SOLID, locules=None, locules_gt_10=False, outcome="benign")
+    if by_the_release:  # which dropped the symbol
+        bring(clinic, [{name: row[name] for name in row if name != "locules_gt_10"}])
+    bring(clinic, [row])
+    (lesion,) = clinic.outcomes.as_issued()
+    assert (
+        lesion.issued.results["lesions"][0]["scores"]["adnex"]["value"] == adnex(examine(row)).risk
+    )
+    assert clinic.outcomes.training_cases()[0].values["locules_gt_10"] is False
+    assert exported(clinic, tmp_path / "cases.csv")[0]["locules_gt_10"] == "no"
+    counted = Exam(lesion.exam.patient, (lesion.exam.lesions[0] | {"locules": ">10"},))
+    assert not counted.findings()[0].problems
+
+
+def scan(months, mm, **changes):
+    day = date(2020 + months // 12, 1 + months % 12, 15)
+    return answers(HER, {"side": "left"}, changes, exam_date=day, lesion_mm=float(mm))
+
+
+def sizes(clinic):
+    lesions = clinic.patients.known("EX-1").lesions
+    return sorted([each.texts["lesion_mm"] for each in lesion.scans] for lesion in lesions)
+
+
+def test_one_cyst_is_tied_across_a_files_exams_and_counts_once(clinic, tmp_path):
+    rows = [scan(12, 88, outcome="borderline"), scan(6, 58), scan(0, 42)]
+    assert bring(clinic, rows) == Tally(3, 0, 0, {})
+    assert sizes(clinic) == [["42", "58", "88"]]
+    written = exported(clinic, tmp_path / "cases.csv")
+    assert [(row["earlier_mm"], row["earlier_date"], row["outcome"]) for row in written] == [
+        ("", "", ""),
+        ("42", "2020-01-15", ""),
+        ("58", "2020-07-15", "borderline"),
+    ]
+    assert len({row["lesion_number"] for row in written}) == 1
+    assert bring(clinic, rows) == import_file(clinic, tmp_path / "cases.csv") == Tally(0, 3, 0, {})
+    assert not any(each.due or each.signed is not None for each in clinic.search.find())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [scan(0, 42), scan(6, 58, side="right")],
+        [scan(0, 42, side=None), scan(6, 58, side=None)],
+        [scan(0, 42), scan(0, 43), scan(6, 58)],
+        [scan(0, 42), scan(6, 58), scan(6, 59)],
+        [scan(0, 42, outcome="benign"), scan(6, 58)],
+        [scan(0, 42), scan(31, 58)],
+        [scan(0, 42), scan(6, 58, earlier_mm=50.0, earlier_date=date(2020, 4, 1))],
+        [
+            scan(0, 42),
+            HER | {"exam_date": date(2020, 4, 1), "side": "left", "finding": "none"},
+            scan(6, 58),
+        ],
+    ],
+)
+def test_lesions_that_may_be_different_ones_are_not_tied(clinic, rows):
+    assert bring(clinic, rows).added == len(rows)
+    assert all(len(each) == 1 for each in sizes(clinic))
+
+
+def test_an_earlier_scans_histology_never_lands_on_a_later_scan(clinic):
+    bring(clinic, [scan(0, 42), scan(6, 58)])
+    assert list(bring(clinic, [scan(0, 42, outcome="benign")]).left_out) == [2]
+    assert bring(clinic, [scan(6, 58, outcome="benign")]) == Tally(0, 0, 1, {})
+
+
+def test_a_withdrawn_exam_stays_out_and_makes_room_for_its_correction(clinic):
+    bring(clinic, [scan(0, 42)])
+    clinic.cases.withdraw(1, "Mistyped")
+    assert bring(clinic, [scan(0, 42, outcome="benign")]) == Tally(0, 1, 0, {})
+    assert bring(clinic, [scan(0, 24)]) == Tally(1, 0, 0, {})
+
+
+def test_columns_that_look_like_identifiers_are_kept_only_if_told(clinic):
+    own = {"NHS no.": 12.0, "Mobile phone": 5.0, "studyId": 3.0, "Geb": 23456.0, "X": 7.1e10}
+    harmless = {"HE4": 80.0, "Number of births": 2.0, "Platelets": 350.0, "ID checked": True}
+    row = answers(HER, own, harmless)
+    assert identifiers([examine(row)]) == sorted(own)
+    bring(clinic, [row])
+    assert own_columns(clinic) == list(harmless)
+    assert bring(clinic, [row], keep=["study id"]) == Tally(0, 0, 1, {})
+    assert own_columns(clinic) == [*harmless, "studyId"]
+    with pytest.raises(Refusal, match="no own column “HE5”"):
+        bring(clinic, [row], keep=["HE5"])
 
 
 def test_importing_again_scores_the_exams_that_waited_for_the_oncology_centre(clinic):
@@ -183,17 +271,36 @@ def test_a_reversed_outcome_is_refused(clinic):
     assert clinic.cases.count() == 0
 
 
-def test_an_export_has_no_names_unless_asked_and_never_a_formula(clinic, tmp_path):
-    named = answers(HER, patient_id="=1+1", patient_name="Wombat", examiner="Numbat", ca125=">5000")
-    saved = save_exam(clinic, assessed(named))
-    clinic.outcomes.enter(saved, {0: Histology("benign", "says Quokka")})
-    (row,) = exported(clinic, tmp_path / "cases.csv")
-    assert not {"Wombat", "Numbat", "says Quokka", "admin"} & set(row.values())
-    assert (row["patient_id"], row["ca125"], row["outcome"]) == ("'=1+1", ">5000", "benign")
+@pytest.mark.parametrize("name", ["cases.csv", "cases.xlsx"])
+def test_an_export_names_nobody_unless_asked(clinic, tmp_path, name):
+    texts = {each: "Wombat" for each in PERSONAL if FIELDS[each].kind is Kind.TEXT}
+    more = {"birth_date": date(1990, 7, 9), "own_action": "oncology", "HE4": 80.0, "Tel": 5550123.0}
+    saved = save_exam(clinic, assessed(answers(HER, texts, more, ca125=">5000", pi="Wombat")))
+    clinic.outcomes.enter(saved, {0: Histology("invasive", "Wombat", date(2026, 4, 1), "IC")})
+    (row,) = exported(clinic, tmp_path / "plain.csv", keep=["he4"])
+    assert not re.search("Wombat|admin|1990|5550123", repr(row))
+    assert (row["ca125"], row["age"], row["HE4"], row["figo_stage"]) == (">5000", "35", "80", "IC")
     assert "demonstration" in row["lssvm_model"]
-    (row,) = exported(clinic, tmp_path / "cases.csv", names=True)
-    assert (row["patient_name"], row["diagnosis"]) == ("Wombat", "says Quokka")
-    assert [" with " in entry.detail for entry in clinic.audit.trail("exported")] == [True, False]
+    assert clinic.patients.id_of(row["patient_id"]) == "Wombat"
+    export_cases(clinic, tmp_path / name)
+    assert read_cases(tmp_path / name).findings[0].values["patient_id"] == row["patient_id"]
+    assert import_file(clinic, tmp_path / name) == Tally(0, 1, 0, {})
+    (row,) = exported(clinic, tmp_path / "named.csv", names=True)
+    assert {row[each] for each in (*texts, "diagnosis", "pi")} == {"Wombat"}
+    assert (row["birth_date"], row["Tel"]) == ("1990-07-09", "5550123")
+    how = [entry.detail.split(", to ")[0] for entry in clinic.audit.trail("exported")]
+    assert how == ["with names", "under study codes", "under study codes, with HE4"]
+
+
+def test_a_new_exam_under_a_study_code_is_filed_under_her_id(clinic):
+    bring(clinic, [scan(0, 42)])
+    bring(clinic, [scan(6, 58, patient_id=clinic.patients.known("EX-1").study_code)])
+    assert sizes(clinic) == [["42", "58"]]
+
+
+def test_no_exported_cell_is_a_formula(clinic, tmp_path):
+    save_exam(clinic, assessed(answers(HER, patient_id="=1+1")))
+    assert exported(clinic, tmp_path / "cases.csv", names=True)[0]["patient_id"] == "'=1+1"
 
 
 def test_a_sonographer_neither_imports_nor_exports(clinic, tmp_path):

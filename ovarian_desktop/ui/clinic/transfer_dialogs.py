@@ -1,10 +1,12 @@
 """Cases coming from a file, and going to one."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QListWidget, QListWidgetItem, QWidget
 
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
@@ -15,8 +17,10 @@ from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import tell
 from ovarian_desktop.ui.widgets.panels import ProgressRow, column, row
 from ovarian_desktop.ui.widgets.table import TableView
-from ovarian_desktop.ui.widgets.text import NoticeLabel, button
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 from ovarian_desktop.ui.widgets.worker import Worker
+
+_MOST_SHOWN = 6
 
 
 def export_to_file(window: QWidget, clinic: Clinic) -> None:
@@ -24,21 +28,58 @@ def export_to_file(window: QWidget, clinic: Clinic) -> None:
     if not (path := where_to_save(window, "Export the cases", name, kinds)):
         return
 
+    from ovarian_desktop.reports.case_export import export_cases, own_columns
+
+    own, keep = _ColumnList("Own columns to include"), set[str]()
+    own.offer(own_columns(clinic), keep)
+    names = QCheckBox()
+    names.toggled.connect(own.setDisabled)
+
     def work(answers: list[Any], progress: Progress) -> int:
-        from ovarian_desktop.reports.case_files import export_cases
+        return export_cases(
+            clinic, path, names=answers[0], keep=keep, for_excel=True, progress=progress
+        )
 
-        return export_cases(clinic, path, names=answers[0], for_excel=True, progress=progress)
-
-    FormDialog(
+    dialog = FormDialog(
         window,
         "Export all cases",
-        f"{path.name} will not be encrypted. It holds patient IDs and exam dates even without the "
-        "names, so keep it as you would any patient record.",
-        {"Include the names of patients and staff, and the diagnoses' text": QCheckBox()},
+        "Each patient has a study code in place of her ID. To see whose it is, search for it in "
+        f"the Cases tab. {path.name} is not encrypted, and still holds ages and exam dates, so "
+        "keep it safe.",
+        {"Include IDs, names, dates of birth, free text and all own columns": names},
         "Export",
         work,
         lambda rows: tell(window, f"Lesions written to {path}: {rows:,}."),
     )
+    cast(QBoxLayout, dialog.form.layout()).insertWidget(1, own)
+    dialog.setTabOrder(names, own.list)
+
+
+class _ColumnList(QWidget):
+    """Columns to tick, none at first. It is hidden while there are none."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.list = QListWidget()
+        self.list.setAccessibleName(title)
+        self.list.itemChanged.connect(self._ticked)
+        self.setLayout(column(label(title, wrap=True), self.list, spacing=4))
+
+    def offer(self, names: Sequence[str], ticked: set[str]) -> None:
+        """`ticked` is kept up to date, for work on another thread to read."""
+        self._names = ticked
+        self.list.clear()
+        for name in names:
+            item = QListWidgetItem(name)
+            item.setCheckState(Qt.CheckState.Unchecked)
+            self.list.addItem(item)
+        self.list.setFixedHeight(min(len(names), _MOST_SHOWN) * self.list.sizeHintForRow(0) + 8)
+        self.setHidden(not names)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        self._names.discard(item.text())
+        if item.checkState() is Qt.CheckState.Checked:
+            self._names.add(item.text())
 
 
 class ImportDialog(QDialog):
@@ -51,13 +92,15 @@ class ImportDialog(QDialog):
         self._settings, self._clinic = settings, clinic
         self.setWindowTitle("Import cases")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.worker = Worker(self)
+        self.worker, self._finder = Worker(self), Worker(self)
         self.preview = ImportPreview()
+        self.identifiers = _ColumnList("These look like identifiers. Only those ticked are kept.")
         self.outcome = NoticeLabel()
         self.left_out = TableView("Rows left out", ("Row", "Why it was left out"))
         self.go = button("Import", self._import, "primary")
         buttons = row(ProgressRow(self.worker), None, button("Close", self.reject), self.go)
-        layout = column(self.preview, self.left_out, self.outcome, buttons, margin=12)
+        parts = (self.preview, self.left_out, self.identifiers, self.outcome, buttons)
+        layout = column(*parts, margin=12)
         layout.setStretch(0, 3)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -78,18 +121,25 @@ class ImportDialog(QDialog):
             super().reject()
 
     def _file_changed(self) -> None:
-        self.go.setEnabled(self.preview.imported is not None)
+        from ovarian_desktop.reports.case_files import identifiers
+
+        table, self._keep = self.preview.imported, set[str]()
+        offer = partial(self.identifiers.offer, ticked=self._keep)
+        offer([])
+        self._finder.start(lambda _: identifiers(table.findings) if table else [], offer)
+        self.go.setEnabled(table is not None)
         self.outcome.say("")
         self.left_out.hide()
 
     def _import(self) -> None:
         clinic, table, settings = self._clinic, self.preview.imported, self._settings
+        keep = set(self._keep)
         assert table is not None
 
         def work(progress: Progress) -> tuple[str, list[str], dict[int, str]]:
             from ovarian_desktop.reports.case_files import gaps, import_cases
 
-            tally = import_cases(clinic, table.findings, table.rows, settings, progress)
+            tally = import_cases(clinic, table.findings, table.rows, settings, progress, keep)
             return str(tally), list(gaps(table.findings, settings)), tally.left_out
 
         self.worker.start(
