@@ -9,8 +9,8 @@ from datetime import date
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.earlier import EarlierLesion, linked
 from ovarian_desktop.exam.exam import Exam, Texts
-from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record import cases, outcomes, patients
 from ovarian_desktop.record.account import Topic

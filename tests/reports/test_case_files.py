@@ -6,9 +6,9 @@ import pytest
 
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.assembly import examine_rows
-from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.declaration import Kind
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.progress import Cancelled

@@ -115,7 +115,7 @@ def test_a_sonographer_who_exports_is_asked_for_an_administrator(
     assert "not an administrator" in user.dialog.form.problem.text()
     user.fill(*ADMIN)
     user.fill()
-    assert b"EX-1" in path.read_bytes()
+    assert clinic.patients.known("EX-1").study_code.encode() in path.read_bytes()
     assert b"Wombat" not in path.read_bytes()
 
 
