@@ -38,6 +38,8 @@ class LSSVM:
     """Eq. 20 before any pruning, so that models of the same cases can be compared."""
     support_vectors: int
     """The cases with a support value: all that were fitted, unless some were pruned."""
+    is_row_free: bool = False
+    """It has been through `row_free`. Otherwise training rows can be read or solved from it."""
     left_out: Floats | None = None
     """Each training case's leave-one-out log-odds, under the calibrated posterior. Never stored."""
 
@@ -94,7 +96,7 @@ class LSSVM:
         Z = self._standardised(X)
         offsets = self._offsets(offset, len(Z))
         latent = latent_output(self.function, self.rising, Z)
-        variance = in_blocks(lambda rows: posterior.latent_variance(self.function.basis(rows)), Z)
+        variance = in_blocks(lambda rows: posterior.latent_variance(posterior.basis(rows)), Z)
         limits = posterior.limits(latent, offsets, variance)
         return np.array([posterior.log_odds(latent, offsets), *limits])
 

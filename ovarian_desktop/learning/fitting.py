@@ -105,7 +105,7 @@ def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: F
         has_cubic_term = options.kernel == "rbf" and len(kept) == len(y) and offset is None
         # Dropped copies still weigh in the link, which must hold at the prevalence of all rows.
         weights = copies / copies.mean()
-        probabilities = calibrate(left_out, offset, y, weights, solution.variance, has_cubic_term)
+        probabilities = calibrate(left_out, offset, y, weights, solution, has_cubic_term)
         log_odds = probabilities.log_odds(left_out, offset)
     return LSSVM(
         standardiser=standardiser,

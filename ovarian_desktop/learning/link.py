@@ -6,7 +6,9 @@ from statistics import NormalDist
 import numpy as np
 
 from ovarian_desktop.learning.arrays import Flags, Floats
-from ovarian_desktop.learning.latent import Variance
+from ovarian_desktop.learning.asymptotes import Asymptotes, fit_asymptotes
+from ovarian_desktop.learning.kernels import Basis
+from ovarian_desktop.learning.latent import Solution, Variance
 from ovarian_desktop.learning.logistic_newton import posterior_mode
 
 # The (mean, standard deviation) of each coefficient's prior. A latent output that estimates
@@ -48,7 +50,10 @@ class CalibratedPosterior:
     """The link's predictors are the latent output, and then its cube or a hybrid's offset."""
 
     link: Link
+    asymptotes: Asymptotes | None
+    basis: Basis
     latent_variance: Variance
+    """Of the terms of `basis`."""
     has_cubic_term: bool
     """An output that levels off near ±1, as an unpruned RBF's does, needs a link that steepens."""
     shrinkage: float
@@ -59,7 +64,8 @@ class CalibratedPosterior:
     """Of the interval."""
 
     def log_odds(self, latent: Floats, offset: Floats | None) -> Floats:
-        return self.link(_predictors(latent, offset, self.has_cubic_term))
+        log_odds = self.link(_predictors(latent, offset, self.has_cubic_term))
+        return self.asymptotes(log_odds) if self.asymptotes else log_odds
 
     def limits(
         self, latent: Floats, offset: Floats | None, latent_variance: Floats
@@ -74,10 +80,13 @@ class CalibratedPosterior:
             + self.link.variance(predictors)
             + (self.shape_error * linear * latent) ** 2
         )
-        centre = self.link(predictors)
-        margin = NormalDist().inv_cdf((1 + self.level) / 2) * np.sqrt(variance)
+        deviations = NormalDist().inv_cdf((1 + self.level) / 2)
+        centre, margin = self.link(predictors), deviations * np.sqrt(variance)
         shortfall = self.shrinkage * linear * latent
-        return centre - margin + shortfall.clip(max=0), centre + margin + shortfall.clip(min=0)
+        low, high = centre - margin + shortfall.clip(max=0), centre + margin + shortfall.clip(min=0)
+        if self.asymptotes:
+            return self.asymptotes(low, -deviations), self.asymptotes(high, deviations)
+        return low, high
 
 
 def calibrate(
@@ -85,17 +94,29 @@ def calibrate(
     offset: Floats | None,
     y: Flags,
     weights: Floats,
-    variance: Variance,
+    solution: Solution,
     has_cubic_term: bool,
 ) -> CalibratedPosterior:
     """From each case's leave-one-out output."""
     slopes = [LATENT_SLOPE] if offset is None else [CORRECTION_SLOPE, OFFSET_SLOPE]
     if has_cubic_term:
         slopes.append(CUBIC_SLOPE)
-    link = fit_link(_predictors(left_out, offset, has_cubic_term), y, slopes, weights)
-    shrinkage = float(_SHRINKAGE_CASES / min(y.sum(), (~y).sum()))
+    predictors = _predictors(left_out, offset, has_cubic_term)
+    link, asymptotes = fit_link(predictors, y, slopes, weights), None
+    design, prior = _with_intercept(predictors), np.array([INTERCEPT, *slopes]).T
+    if found := fit_asymptotes(
+        design, _targets(y), weights, link.coefficients, prior, _LEAST_SLOPE
+    ):
+        link, asymptotes = Link(*found[:2]), found[2]
     return CalibratedPosterior(
-        link, variance, has_cubic_term, shrinkage, _SHAPE_ERROR, INTERVAL_LEVEL
+        link=link,
+        asymptotes=asymptotes,
+        basis=solution.latent.basis,
+        latent_variance=solution.variance,
+        has_cubic_term=has_cubic_term,
+        shrinkage=float(_SHRINKAGE_CASES / min(y.sum(), (~y).sum())),
+        shape_error=_SHAPE_ERROR,
+        level=INTERVAL_LEVEL,
     )
 
 
@@ -108,9 +129,7 @@ def fit_link(
     predictors: Floats, y: Flags, slopes: list[tuple[float, float]], weights: Floats | float = 1
 ) -> Link:
     """Fit to (cases, predictors), with the prior of each predictor's slope in `slopes`."""
-    # Platt's targets, a little short of 0 and 1, keep separable classes from giving certainty.
-    targets = np.where(y, 1 - 1 / (y.sum() + 2), 1 / ((~y).sum() + 2))
-    design = _with_intercept(predictors)
+    design, targets = _with_intercept(predictors), _targets(y)
     mean, deviation = np.array([INTERCEPT, *slopes]).T.copy()
     coefficients, covariance = posterior_mode(design, targets, mean, deviation**-2, weights)
     held = np.zeros(len(mean), dtype=bool)
@@ -120,6 +139,12 @@ def fit_link(
         mean[held], deviation[held] = _LEAST_SLOPE, 1e-8
         coefficients, _ = posterior_mode(design, targets, mean, deviation**-2, weights)
     return Link(coefficients, covariance)
+
+
+def _targets(y: Flags) -> Floats:
+    """Platt's, a little short of 0 and 1, keep separable classes from giving certainty."""
+    positives = int(y.sum())
+    return np.where(y, 1 - 1 / (positives + 2), 1 / (len(y) - positives + 2))
 
 
 def _with_intercept(predictors: Floats) -> Floats:

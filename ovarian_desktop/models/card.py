@@ -44,7 +44,7 @@ class ModelCard:
     validation: Validation | None = None
     top_line: TopLineRole = TopLineRole.PANEL_ONLY
     fingerprints: tuple[str, ...] = ()
-    """Digests of the training rows, so that they are not mistaken for new cases."""
+    """Never written to a file."""
 
     @property
     def joins_top_line(self) -> bool:

@@ -16,6 +16,7 @@ import numpy as np
 
 from ovarian_desktop.models import schema
 from ovarian_desktop.models.known_cases import known_cases, replays
+from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.models.upgrades import FORMAT, UPGRADES
@@ -31,6 +32,8 @@ _DOCUMENT, _CHECKSUM = "model.json", "sha256.txt"
 
 
 def to_bytes(model: Model) -> bytes:
+    """A model that was read from format 1 loses its patients' rows here."""
+    model = without_patients(model)
     members: dict[str, bytes] = {}
 
     def store(value: np.ndarray | np.generic) -> object:

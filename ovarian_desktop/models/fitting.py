@@ -1,4 +1,7 @@
-"""Fitting one model to lesions with a known outcome. Validation calls this inside each fold."""
+"""Fitting one model to lesions with a known outcome.
+
+Validation calls this inside each fold, and gets the model just as it would be written.
+"""
 
 import datetime
 import hashlib
@@ -23,6 +26,7 @@ from ovarian_desktop.models.inputs import (
     describe_inputs,
     design,
 )
+from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.refusal import Refusal
@@ -68,7 +72,8 @@ def fit_risk_model(
         left_out[usable] = fitted.left_out
         fitted = replace(fitted, left_out=left_out)
     options = (names, kernel, prune, posterior)
-    return RiskModel(new_card(name, source, findings, rows, outcomes, options), inputs, fitted)
+    card = new_card(name, source, findings, rows, outcomes, options)
+    return without_patients(RiskModel(card, inputs, fitted), rows)
 
 
 def with_companion(model: RiskModel, companion: RiskModel) -> RiskModel:
@@ -104,7 +109,8 @@ def fit_type_model(
         rows, np.array(outcomes), "lssvm-pc", kernel=kernel, inputs=columns, prune=True
     )
     options = (pair_inputs, kernel)
-    return TypeModel(new_card(name, source, findings, rows, outcomes, options), inputs, fitted)
+    card = new_card(name, source, findings, rows, outcomes, options)
+    return without_patients(TypeModel(card, inputs, fitted), rows)
 
 
 def binary_outcomes(findings: Sequence[Findings]) -> list[str]:

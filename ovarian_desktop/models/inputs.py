@@ -25,7 +25,7 @@ STARTS = (ADNEX, ADNEX_WITHOUT_CA125)
 
 @dataclass(frozen=True)
 class Input:
-    """`low`, `median` and `high` describe the training values, after the transform."""
+    """`low`, `median` and `high` describe the training values, after the transform, rounded."""
 
     name: str
     log: bool

@@ -13,6 +13,7 @@ from ovarian_desktop.learning.priors import logit
 from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.fitting import binary_outcomes, new_card, with_companion
 from ovarian_desktop.models.inputs import ADNEX, ADNEX_WITHOUT_CA125, Input
+from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.refusal import Refusal
@@ -38,6 +39,7 @@ def recalibrate(model: M, findings: Sequence[Findings], *, name: str = "", sourc
     The intercept replaces any earlier one. The card keeps no validation and no place in the top
     line, since those were of other risks.
     """
+    model = without_patients(model)
     local = _recalibrated(model, findings, name or f"{model.card.name}, recalibrated", source)
     if isinstance(local, RiskModel) and local.companion:
         return with_companion(local, _recalibrated(local.companion, findings, name, source))

@@ -1,5 +1,6 @@
 """A model of the risk of malignancy: an LS-SVM on named inputs, or ADNEX recalibrated."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -36,6 +37,15 @@ class Risk(NamedTuple):
         return self.model.interval_level is not None
 
 
+class Equation(NamedTuple):
+    """risk = floor + (ceiling − floor) × expit(intercept + coefficients · a row of the design)."""
+
+    intercept: float
+    coefficients: Array
+    floor: float
+    ceiling: float
+
+
 @dataclass(frozen=True, eq=False)
 class RiskModel:
     card: ModelCard
@@ -62,6 +72,26 @@ class RiskModel:
         """None for ADNEX and the paper's posterior, which have no interval."""
         posterior = self.fitted and self.fitted.probabilities
         return posterior.level if isinstance(posterior, CalibratedPosterior) else None
+
+    @property
+    def equation(self) -> Equation | None:
+        """None for an RBF and for the paper's posterior, which have no such equation."""
+        intercept, slopes, floor, ceiling = 0.0, np.ones(1), 0.0, 1.0
+        if fitted := self.fitted:
+            posterior = fitted.probabilities
+            if fitted.sigma is not None or not isinstance(posterior, CalibratedPosterior):
+                return None
+            intercept, slope, *of_adnex = posterior.link.coefficients
+            weights = slope * fitted.function.weights * fitted.standardiser.gain
+            intercept += slope * fitted.function.bias - weights @ fitted.standardiser.mean
+            slopes = np.append(weights, of_adnex)
+            if posterior.asymptotes:
+                floor, ceiling = posterior.asymptotes.floor, posterior.asymptotes.ceiling
+        # Multiplying the odds moves both asymptotes, and leaves a curve of the same form.
+        factor = math.exp(self._shift(None))
+        below, above = (factor * each + 1 - each for each in (floor, ceiling))
+        intercept += math.log(above / below)
+        return Equation(intercept, slopes, factor * floor / below, factor * ceiling / above)
 
     @property
     def parts(self) -> tuple["RiskModel", ...]:

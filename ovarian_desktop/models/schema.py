@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter
 
 from ovarian_desktop.learning.arrays import Standardiser
+from ovarian_desktop.learning.asymptotes import Asymptotes
 from ovarian_desktop.learning.classifier import LSSVM
 from ovarian_desktop.learning.intercept import Recalibration
 from ovarian_desktop.learning.kernels import Basis
@@ -36,8 +37,7 @@ RECORDS = {
     "type model": _record(TypeModel, "card inputs fitted recalibration"),
     "card": _record(
         ModelCard,
-        "name version source created program_version simulated counts validation top_line"
-        " fingerprints",
+        "name version source created program_version simulated counts validation top_line",
     ),
     "validation": _record(Validation, "method cases auc auc_low auc_high calibration_slope"),
     "input": _record(Input, "name log binary low median high no_flow"),
@@ -47,7 +47,7 @@ RECORDS = {
     "ls-svm": _record(
         LSSVM,
         "standardiser rising takes_offset prevalence gamma effective_parameters log_evidence"
-        " support_vectors",
+        " support_vectors is_row_free",
         latent="function",
         posterior="probabilities",
     ),
@@ -57,9 +57,11 @@ RECORDS = {
     "basis": _record(Basis, "centres sigma"),
     "variance": _record(Variance, "root scales linear constant"),
     "calibrated posterior": _record(
-        CalibratedPosterior, "link latent_variance has_cubic_term shrinkage shape_error level"
+        CalibratedPosterior,
+        "link asymptotes basis latent_variance has_cubic_term shrinkage shape_error level",
     ),
     "link": _record(Link, "coefficients covariance"),
+    "asymptotes": _record(Asymptotes, "floor ceiling floor_deviation ceiling_deviation"),
     "paper posterior": _record(PaperPosterior, "basis latent_variance positive negative"),
     "class gaussian": _record(ClassGaussian, "centre noise mean_terms linear constant"),
 }

@@ -52,29 +52,29 @@ def _lssvm(old: Json) -> Json | None:
     return _typed(
         "ls-svm",
         old,
+        is_row_free=False,
         standardiser=_typed("standardiser", old["standardiser"]),
         rising=_typed("rearrangement", old["rising"]),
         latent=_typed("latent", old["function"], basis=_typed("basis", old["function"]["basis"])),
-        posterior=_posterior(old["probabilities"]),
+        posterior=_posterior({"basis": old["function"]["basis"], **old["probabilities"]}),
     )
 
 
 def _posterior(old: Json) -> Json | None:
-    variance = _typed("variance", old["latent_variance"])
+    old["basis"] = _typed("basis", old["basis"])
+    old["latent_variance"] = _typed("variance", old["latent_variance"])
     if "link" in old:
         return _typed(
             "calibrated posterior",
             old | _INTERVAL,
             link=_typed("link", old["link"]),
-            latent_variance=variance,
+            asymptotes=None,
             has_cubic_term=old["is_bent"],
             shrinkage=old["misfit"],
         )
     return _typed(
         "paper posterior",
         old,
-        basis=_typed("basis", old["basis"]),
-        latent_variance=variance,
         positive=_typed("class gaussian", old["positive"]),
         negative=_typed("class gaussian", old["negative"]),
     )

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from neo_ls_svm import NeoLSSVM
+from sklearn.datasets import make_classification
 from sklearn.metrics import log_loss
 
 from ovarian_desktop.exam.variables import MODEL1
@@ -44,10 +45,14 @@ def against_peers(name, X, y, X_new, y_new, speed_up):
     fastest = min(peers, key=peers.get)
     ours = seconds(lambda: fit_lssvm(X, y), 2 * repeats)
     yield Row(f"RBF fit: {work}", ours, peers[fastest], fastest, 1 / speed_up)
+    yield held_out_loss(work, X, y, X_new, y_new)
+
+
+def held_out_loss(work, X, y, X_new, y_new):
     # The peer gives some cases exactly 0 or 1. Clipping spares it an infinite loss.
     theirs = log_loss(y_new, fit_neo(X, y).predict_proba(X_new)[:, 1].clip(0.001, 0.999))
     loss = log_loss(y_new, fit_lssvm(X, y).probability(X_new))
-    yield Row(f"Held-out log loss: {work}", loss, theirs, "neo-ls-svm", 1.02, unit="")
+    return Row(f"Held-out log loss: {work}", loss, theirs, "neo-ls-svm", 1.02, unit="")
 
 
 def real_sets():
@@ -58,6 +63,22 @@ def real_sets():
         train, test = np.split(order, [1_066 if len(y) > 2_000 else min(265, 2 * len(y) // 3)])
         speed_up = 4 if len(train) > 265 else 2
         yield from against_peers(name, X[train], y[train], X[test], y[test], speed_up)
+
+
+def wrong_labels():
+    """Four kinds of overlapping classes, and four of scikit-learn's well separated clusters."""
+    for cases in (3_000, 10_000):
+        drawn = {name: generate(cases + 10_000, SEED)[:2] for name, generate in GENERATORS.items()}
+        for seed, (inputs, informative) in enumerate([(10, 5), (11, 6), (12, 8), (20, 8)], SEED):
+            X, y = make_classification(
+                cases + 10_000, inputs, n_informative=informative, flip_y=0, random_state=seed
+            )
+            drawn[f"clusters in {inputs} inputs"] = X, y > 0
+        for name, (X, y) in drawn.items():
+            (X, X_new), (y, y_new) = (
+                np.split(each, [cases]) for each in (X, datasets.with_random_labels(y, SEED))
+            )
+            yield held_out_loss(f"{name}, {cases:,} cases, 8% of labels random", X, y, X_new, y_new)
 
 
 def growth():
@@ -91,5 +112,6 @@ def run():
             X, y, *_ = generate(cases + HELD_OUT, SEED)
             yield from against_peers(name, X[:cases], y[:cases], X[cases:], y[cases:], speed_up)
     yield from real_sets()
+    yield from wrong_labels()
     yield from growth()
     yield from prediction()

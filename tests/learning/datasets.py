@@ -39,6 +39,12 @@ def clinical(cases, seed):
     return _drawn(X, X @ effects + 0.5 * X[:, 1] * (X[:, 0] - 3.7) - 6.5, random)
 
 
+def with_random_labels(y, seed, share=0.08):
+    """`y`, with about that share of the outcomes drawn afresh at even odds."""
+    random = np.random.default_rng([seed, 1])
+    return np.where(random.random(len(y)) < share, random.random(len(y)) < 0.5, y)
+
+
 def patients(cases, seed, inputs=MODEL1):
     """Inputs and outcomes of simulated leuven patients."""
     findings = [examine(row) for row in simulate(cases, seed)]

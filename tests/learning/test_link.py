@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
 from ovarian_desktop.learning import fit_lssvm
 from ovarian_desktop.learning.link import INTERVAL_LEVEL, LATENT_SLOPE, fit_link
 from ovarian_desktop.learning.logistic_newton import posterior_mode
-from ovarian_desktop.learning.priors import logit
-from tests.learning.datasets import clinical, real_sets, straight
+from ovarian_desktop.learning.priors import expit, logit
+from tests.learning.datasets import clinical, real_sets, straight, with_random_labels
 from tests.learning.measures import coverage, pooled_calibration
 
 
@@ -90,3 +91,18 @@ def test_left_out_log_odds_follow_the_callers_rows_and_agree_with_refits():
     assert_allclose(model.left_out, model.probabilities.log_odds(np.array(refits), None), atol=0.1)
     doubled = fit_lssvm(np.vstack([X, X[::-1]]), np.append(y, y[::-1]), "linear")
     assert_allclose(doubled.left_out, np.append(model.left_out, model.left_out[::-1]))
+
+
+def test_wrong_labels_give_the_link_a_floor_and_a_ceiling_and_right_ones_do_not():
+    X, _, risk = straight(6_000, 0, inputs=3)
+    clean = expit(4 * logit(risk))
+    y = np.random.default_rng(1).random(len(X)) < clean
+    assert fit_lssvm(X, y, "linear").probabilities.asymptotes is None
+    noisy, true = with_random_labels(y, 0), 0.04 + 0.92 * clean
+    model = fit_lssvm(X[:3_000], noisy[:3_000], "linear")
+    found = model.probabilities.asymptotes
+    assert (found.floor, found.ceiling) == pytest.approx((0.04, 0.96), abs=0.015)
+    risks, (low, high) = model.probability(X), model.interval(X)
+    assert log_loss(noisy[3_000:], risks[3_000:]) < 1.015 * log_loss(noisy[3_000:], true[3_000:])
+    assert ((low < risks) & (risks < high)).all()
+    assert ((low < true) & (true < high)).mean() > 0.9

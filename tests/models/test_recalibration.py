@@ -7,11 +7,12 @@ from scipy.special import expit, logit
 
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
-from ovarian_desktop.exam.variables import PAIR_INPUTS
+from ovarian_desktop.exam.variables import MODEL1, PAIR_INPUTS
+from ovarian_desktop.learning.asymptotes import Asymptotes
 from ovarian_desktop.learning.intercept import PRIOR_DEVIATION
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.file import from_bytes, to_bytes
-from ovarian_desktop.models.fitting import fit_type_model
+from ovarian_desktop.models.fitting import fit_risk_model, fit_type_model
 from ovarian_desktop.models.recalibration import adnex_model, recalibrate
 from ovarian_desktop.models.shipped import shipped_risk_model, shipped_type_model
 from ovarian_desktop.refusal import Refusal
@@ -78,3 +79,15 @@ def test_three_types_where_there_is_no_metastasis():
         fit_type_model(
             [each for each in cases if each.values["outcome"] != "borderline"], PAIR_INPUTS
         )
+
+
+def test_a_linear_models_equation_gives_its_risks():
+    hybrid = fit_risk_model(CASES, MODEL1, kernel="linear", hybrid=True)
+    posterior = replace(hybrid.fitted.probabilities, asymptotes=Asymptotes(0.05, 0.9, 0.01, 0.01))
+    bounded = replace(hybrid, fitted=replace(hybrid.fitted, probabilities=posterior))
+    for start in (adnex_model(), shipped_risk_model("LS-SVM1 linear"), hybrid, bounded):
+        for model in (start, from_bytes(to_bytes(recalibrate(start, CASES[:30])))):
+            rows, (intercept, coefficients, floor, ceiling) = model.design(CASES), model.equation
+            risks = floor + (ceiling - floor) * expit(intercept + rows @ coefficients)
+            assert risks == pytest.approx(model.probabilities(rows))
+    assert shipped_risk_model().equation is None
