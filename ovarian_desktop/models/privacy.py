@@ -26,7 +26,7 @@ def _risk_model(model: RiskModel, rows: Array | None) -> RiskModel:
     if model.fitted is None or model.fitted.is_row_free:
         return model
     X = rows[:, :-1] if rows is not None and model.hybrid else rows
-    return replace(model, inputs=_rounded(model.inputs), fitted=_row_free(model.fitted, X))
+    return replace(model, inputs=rounded_inputs(model.inputs), fitted=_row_free(model.fitted, X))
 
 
 def _type_model(model: TypeModel, rows: Array | None) -> TypeModel:
@@ -39,7 +39,7 @@ def _type_model(model: TypeModel, rows: Array | None) -> TypeModel:
     if all(isinstance(pair.model, LSSVM) and pair.model.is_row_free for pair in pairs):
         return model
     fitted = replace(model.fitted, parts=tuple(map(restated, pairs)))
-    return replace(model, inputs=_rounded(model.inputs), fitted=fitted)
+    return replace(model, inputs=rounded_inputs(model.inputs), fitted=fitted)
 
 
 def _row_free(fitted: LSSVM, X: Array | None) -> LSSVM:
@@ -49,7 +49,7 @@ def _row_free(fitted: LSSVM, X: Array | None) -> LSSVM:
     return row_free(fitted, X)
 
 
-def _rounded(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
+def rounded_inputs(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
     return tuple(each if each.binary else _rounded_range(each) for each in inputs)
 
 

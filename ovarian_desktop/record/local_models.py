@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, get_args
 
+from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.models.file import Model, from_bytes, to_bytes
 from ovarian_desktop.record import backups
@@ -20,6 +21,7 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 
 _ACTIVATE, _EXPORT = "activate a model", "export a model"
+_PARTICULARS = {"age", "ca125", "lesion_mm", "exam_date"}
 
 
 class LocalModels(Topic):
@@ -45,8 +47,8 @@ class LocalModels(Topic):
             ).lastrowid
             db.execute("INSERT INTO model_files VALUES (?, ?)", (model, file))
             db.executemany(
-                "INSERT INTO model_patients VALUES (?, ?)",
-                {(key, model) for key in keys_of(db, trained_on)},
+                "INSERT INTO model_patients VALUES (?, ?, ?)",
+                [(key, model, findings) for key, findings in _patients(db, trained_on).items()],
             )
             self._account.note(db, "model added", name)
             return described(db, model)
@@ -77,22 +79,21 @@ class LocalModels(Topic):
     def has_seen(self, model: int, rows: Iterable[Findings]) -> list[bool]:
         """For each row, whether its patient is among those that the model was trained on."""
         with self._account.reading() as db:
-            query = "SELECT patient FROM model_patients WHERE model = ?"
-            patients = {patient for (patient,) in db.execute(query, (model,))}
-            return [key in patients for key in keys_of(db, rows)]
+            query = "SELECT patient, findings FROM model_patients WHERE model = ?"
+            return _among(db, rows, dict(db.execute(query, (model,))))
 
     def note_export(self, version: str, trained_on: Iterable[Findings]) -> None:
         """Remember who a model was trained on that leaves as a file without being added."""
         with self._account.writing(_EXPORT) as db:
-            rows = [(key, version) for key in keys_of(db, trained_on)]
-            db.executemany("INSERT OR IGNORE INTO exported_patients VALUES (?, ?)", rows)
+            rows = [(key, version, found) for key, found in _patients(db, trained_on).items()]
+            db.executemany("INSERT OR IGNORE INTO exported_patients VALUES (?, ?, ?)", rows)
 
     def trained_on(self, version: str, rows: Iterable[Findings]) -> list[bool] | None:
         """As `has_seen`, for a model file. None if it was not exported from this record."""
         with self._account.reading() as db:
-            query = "SELECT patient FROM exported_patients WHERE version = ?"
-            patients = {patient for (patient,) in db.execute(query, (version,))}
-            return [key in patients for key in keys_of(db, rows)] if patients else None
+            query = "SELECT patient, findings FROM exported_patients WHERE version = ?"
+            patients = dict(db.execute(query, (version,)))
+            return _among(db, rows, patients) if patients else None
 
     def active(self, kind: ModelKind) -> LocalModel | None:
         with self._account.reading() as db:
@@ -139,7 +140,7 @@ class LocalModels(Topic):
             unpacked = from_bytes(self.load(model), name)
             db.execute(
                 """INSERT OR IGNORE INTO exported_patients
-                SELECT patient, ? FROM model_patients WHERE model = ?""",
+                SELECT patient, ?, findings FROM model_patients WHERE model = ?""",
                 (unpacked.card.version, model),
             )
             self._account.note(db, "model exported", f"{name}, to {path}", Event.COPY)
@@ -149,6 +150,21 @@ class LocalModels(Topic):
     def delete(self, model: int) -> None:
         with self._account.writing("delete a model") as db:
             remove(self._account, db, described(db, model))
+
+
+def _patients(db: Connection, rows: Iterable[Findings]) -> dict[str, str]:
+    """Each patient's key, and the fingerprints of her rows that few other women could share."""
+    table, patients = list(rows), dict[str, str]()
+    for key, row in zip(keys_of(db, table), table, strict=True):
+        is_particular = len(row.values.keys() & _PARTICULARS) >= len(_PARTICULARS) - 1
+        patients[key] = patients.get(key, "") + (f" {fingerprint(row)}" if is_particular else "")
+    return patients
+
+
+def _among(db: Connection, rows: Iterable[Findings], patients: Mapping[str, str]) -> list[bool]:
+    table, known = list(rows), set(" ".join(patients.values()).split())
+    keys = zip(keys_of(db, table), table, strict=True)
+    return [key in patients or fingerprint(row) in known for key, row in keys]
 
 
 def remove(account: Account, db: Connection, model: LocalModel) -> None:

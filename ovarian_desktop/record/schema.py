@@ -100,9 +100,12 @@ CREATE TABLE scans (
     PRIMARY KEY (exam, lesion)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX scans_lesion ON scans (lesion);
+-- `findings` lists her rows' fingerprints, by which she is known under another ID.
+ALTER TABLE model_patients ADD COLUMN findings TEXT NOT NULL DEFAULT '';
 -- Who each exported model was trained on, by the model's version. Its file does not say.
 CREATE TABLE exported_patients (
-    patient TEXT NOT NULL, version TEXT NOT NULL, PRIMARY KEY (patient, version)
+    patient TEXT NOT NULL, version TEXT NOT NULL, findings TEXT NOT NULL,
+    PRIMARY KEY (patient, version)
 ) STRICT, WITHOUT ROWID
 """
 

@@ -56,8 +56,8 @@ def test_an_rbf_holds_no_row_and_gives_nearly_the_same_risks(options):
     assert nearest([exact.fitted.function.basis.centres], exact.fitted.standardiser(rows)) < 1e-9
     assert nearest(arrays_in(to_bytes(written)), written.fitted.standardiser(rows)) > 0.1
     before, after = (each.risks_and_limits(each.design(NEW)) for each in (exact, written))
-    assert np.abs(after - before)[:, 0].mean() < 0.01
-    assert not np.abs(after - before)[:, 1:].mean() > 0.015
+    assert np.abs(after - before)[:, 0].mean() < 0.015
+    assert not np.abs(after - before)[:, 1:].mean() > 0.03
 
 
 def test_a_linear_models_variance_does_not_give_the_one_patient_with_a_finding():

@@ -57,9 +57,9 @@ def test_a_deleted_model_cannot_come_back_by_rollback(clinic):
 
 def test_a_model_knows_its_patients_by_id_or_else_by_their_answers(clinic):
     model = add(clinic, "A", trained_on=exam("EX-1").findings() + exam("", age="61").findings())
-    others = [exam("ex-1", age="50"), exam("EX-2"), exam("", age="61"), exam("", age="62")]
+    others = [exam("ex-1", age="50"), exam("EX-2", age="51"), exam("", age="61"), exam("", age="62"), exam("EX-3")]
     rows = [each.findings()[0] for each in others]
-    assert clinic.models.has_seen(model, rows) == [True, False, True, False]
+    assert clinic.models.has_seen(model, rows) == [True, False, True, False, True]
 
 
 def test_an_export_is_audited_and_never_lands_in_the_programs_folders(clinic, tmp_path):
@@ -70,7 +70,7 @@ def test_an_export_is_audited_and_never_lands_in_the_programs_folders(clinic, tm
     clinic.models.export(model, tmp_path / "a.ovmodel")
     version = load_model(tmp_path / "a.ovmodel").card.version
     clinic.models.delete(model)
-    assert clinic.models.trained_on(version, rows + exam("EX-2").findings()) == [True, False]
+    assert clinic.models.trained_on(version, rows + exam("EX-2", age="51").findings()) == [True, False]
     assert len(clinic.audit.trail("model exported")) == 1
 
 
@@ -85,7 +85,7 @@ def test_a_model_trained_on_an_export_knows_her_by_her_study_code_until_she_is_e
     case = save(clinic, "EX-1").case
     coded = exam(clinic.patients.known("EX-1").study_code).findings()
     model = add(clinic, "A", trained_on=coded)
-    clinic.models.note_export("1234", coded + exam("EX-2").findings())
+    clinic.models.note_export("1234", coded + exam("EX-2", age="51").findings())
     assert clinic.models.has_seen(model, exam("EX-1").findings()) == [True]
     assert clinic.models.trained_on("1234", exam("EX-1").findings()) == [True]
     assert clinic.models.trained_on("5678", coded) is None

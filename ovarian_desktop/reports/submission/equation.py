@@ -21,7 +21,7 @@ def equations(models: Iterable[Model]) -> Iterator[Block]:
         for at, part in enumerate(model.parts)
     ]
     for number, (name, part) in enumerate(parts, 1):
-        if not (isinstance(part, RiskModel) and (equation := _equation(part))):
+        if not (isinstance(part, RiskModel) and (equation := part.equation)):
             yield Paragraph(f"{name} has no short equation. Its model file defines it in full.")
             continue
         intercept, coefficients, floor, ceiling = equation
@@ -41,15 +41,6 @@ def equations(models: Iterable[Model]) -> Iterator[Block]:
             f"hold where {part.prevalence:.1%} of masses are malignant.",
             labels=2,
         )
-
-
-def _equation(part: RiskModel) -> tuple[float, Floats, float, float] | None:
-    if part.fitted and (part.fitted.sigma is not None or not part.interval_level):
-        return None
-    centre = np.array([each.median for each in part.inputs])
-    log_odds = logit(part.probabilities(centre + np.eye(centre.size + 1, centre.size, -1)))
-    coefficients = log_odds[1:] - log_odds[0]
-    return log_odds[0] - coefficients @ centre, coefficients, 0, 1
 
 
 def _term(each: Input) -> tuple[str, str]:
