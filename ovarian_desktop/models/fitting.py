@@ -23,8 +23,8 @@ from ovarian_desktop.models.inputs import (
     ADNEX_WITHOUT_CA125,
     Array,
     complete,
-    describe_inputs,
     design,
+    exact_inputs,
 )
 from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.models.risk import RiskModel
@@ -53,9 +53,9 @@ def fit_risk_model(
     essential = [CA125, *start] if CA125 in names else start
     usable = np.ones(len(findings), dtype=bool)
     if essential:
-        usable = complete(design(describe_inputs(findings, essential), findings))
+        usable = complete(design(exact_inputs(findings, essential), findings))
         findings = list(compress(findings, usable))
-    inputs = describe_inputs(findings, [*names, *start], logged)
+    inputs = exact_inputs(findings, [*names, *start], logged)
     rows = design(inputs, findings, fill=True)
     outcomes = binary_outcomes(findings)
     fitted = fit_lssvm(
@@ -102,7 +102,7 @@ def fit_type_model(
         )
     pair_inputs = {pair: chosen for pair, chosen in pair_inputs.items() if types.issuperset(pair)}
     names = list(dict.fromkeys(each for chosen in pair_inputs.values() for each in chosen))
-    inputs = describe_inputs(findings, names, logged)
+    inputs = exact_inputs(findings, names, logged)
     rows = design(inputs, findings, fill=True)
     columns = {pair: [names.index(each) for each in chosen] for pair, chosen in pair_inputs.items()}
     fitted = fit_multiclass(

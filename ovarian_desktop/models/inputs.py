@@ -25,7 +25,7 @@ STARTS = (ADNEX, ADNEX_WITHOUT_CA125)
 
 @dataclass(frozen=True)
 class Input:
-    """`low`, `median` and `high` describe the training values, after the transform, rounded."""
+    """`low`, `median` and `high` describe the training values, after the transform."""
 
     name: str
     log: bool
@@ -49,6 +49,13 @@ def describe_inputs(
     findings: Sequence[Findings], names: Sequence[str], logged: Collection[str] = ()
 ) -> tuple[Input, ...]:
     """The inputs of a model that is trained on these lesions."""
+    return rounded_inputs(exact_inputs(findings, names, logged))
+
+
+def exact_inputs(
+    findings: Sequence[Findings], names: Sequence[str], logged: Collection[str] = ()
+) -> tuple[Input, ...]:
+    """For fitting only: these ranges and medians are patients' own values."""
     inputs, variables = [], list(map(variable, names))
     for name, column in zip(names, _untransformed(findings, variables).T, strict=True):
         known = column[~np.isnan(column)]
@@ -67,6 +74,32 @@ def describe_inputs(
             Input(name, name in logged, binary, low, median, high, variable(name).no_flow)
         )
     return tuple(inputs)
+
+
+def rounded_inputs(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
+    return tuple(each if each.binary else _rounded_range(each) for each in inputs)
+
+
+def _rounded_range(exact: Input) -> Input:
+    """Each end moves out to the next round number, even from a round one. Only 0 stays."""
+    span = exact.high - exact.low or abs(exact.high)
+    if not span:
+        return exact
+
+    def step(value: float, share: float = 1) -> float:
+        """1, 2 or 5 times a power of ten: about a tenth of the range, and less near 0."""
+        most = share * min(span / 10, max(abs(value) / 2, span / 100))
+        power = 10.0 ** math.floor(math.log10(most))
+        return max(digit * power for digit in (0.5, 1, 2, 5) if digit * power <= most)
+
+    def above(value: float) -> float:
+        return value and (math.floor(value / step(value) + 1e-9) + 1) * step(value)
+
+    median = round(exact.median / step(exact.median, 0.5)) * step(exact.median, 0.5)
+    low, median, high = (
+        float(f"{each:z.12g}") for each in (-above(-exact.low), median, above(exact.high))
+    )
+    return replace(exact, low=low, median=min(max(median, low), high), high=high)
 
 
 def design(inputs: Sequence[Input], findings: Sequence[Findings], *, fill: bool = False) -> Array:

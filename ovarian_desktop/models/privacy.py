@@ -1,12 +1,11 @@
 """A model as it may be written: with no patient's row or value. This is no formal guarantee."""
 
-import math
 from dataclasses import replace
 from typing import TypeVar, cast
 
 from ovarian_desktop.learning.classifier import LSSVM
 from ovarian_desktop.learning.multiclass import Submodel
-from ovarian_desktop.models.inputs import Array, Input
+from ovarian_desktop.models.inputs import Array, rounded_inputs
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 
@@ -47,29 +46,3 @@ def _row_free(fitted: LSSVM, X: Array | None) -> LSSVM:
     from ovarian_desktop.learning.row_free import row_free
 
     return row_free(fitted, X)
-
-
-def rounded_inputs(inputs: tuple[Input, ...]) -> tuple[Input, ...]:
-    return tuple(each if each.binary else _rounded_range(each) for each in inputs)
-
-
-def _rounded_range(exact: Input) -> Input:
-    """Each end moves out to the next round number, even from a round one. Only 0 stays."""
-    span = exact.high - exact.low or abs(exact.high)
-    if not span:
-        return exact
-
-    def step(value: float, share: float = 1) -> float:
-        """1, 2 or 5 times a power of ten: about a tenth of the range, and less near 0."""
-        most = share * min(span / 10, max(abs(value) / 2, span / 100))
-        power = 10.0 ** math.floor(math.log10(most))
-        return max(digit * power for digit in (0.5, 1, 2, 5) if digit * power <= most)
-
-    def above(value: float) -> float:
-        return value and (math.floor(value / step(value) + 1e-9) + 1) * step(value)
-
-    median = round(exact.median / step(exact.median, 0.5)) * step(exact.median, 0.5)
-    low, median, high = (
-        float(f"{each:z.12g}") for each in (-above(-exact.low), median, above(exact.high))
-    )
-    return replace(exact, low=low, median=min(max(median, low), high), high=high)

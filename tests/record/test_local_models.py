@@ -57,7 +57,13 @@ def test_a_deleted_model_cannot_come_back_by_rollback(clinic):
 
 def test_a_model_knows_its_patients_by_id_or_else_by_their_answers(clinic):
     model = add(clinic, "A", trained_on=exam("EX-1").findings() + exam("", age="61").findings())
-    others = [exam("ex-1", age="50"), exam("EX-2", age="51"), exam("", age="61"), exam("", age="62"), exam("EX-3")]
+    others = [
+        exam("ex-1", age="50"),
+        exam("EX-2", age="51"),
+        exam("", age="61"),
+        exam("", age="62"),
+        exam("EX-3"),
+    ]
     rows = [each.findings()[0] for each in others]
     assert clinic.models.has_seen(model, rows) == [True, False, True, False, True]
 
@@ -69,8 +75,9 @@ def test_an_export_is_audited_and_never_lands_in_the_programs_folders(clinic, tm
         clinic.models.export(model, TRAINED_MODELS / "local.ovmodel")
     clinic.models.export(model, tmp_path / "a.ovmodel")
     version = load_model(tmp_path / "a.ovmodel").card.version
+    rows += exam("EX-2", age="51").findings()
     clinic.models.delete(model)
-    assert clinic.models.trained_on(version, rows + exam("EX-2", age="51").findings()) == [True, False]
+    assert clinic.models.trained_on(version, rows) == [True, False]
     assert len(clinic.audit.trail("model exported")) == 1
 
 

@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-from scipy.special import logit
-
-from ovarian_desktop.evaluation.cases import Floats
 from ovarian_desktop.exam.variables import CA125
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.inputs import STARTS, Input

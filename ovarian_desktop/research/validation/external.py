@@ -18,7 +18,6 @@ from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.exam.variables import variable
 from ovarian_desktop.exchange.tables.importing import Imported
 from ovarian_desktop.models.file import Model
-from ovarian_desktop.models.privacy import rounded_inputs
 from ovarian_desktop.models.inputs import describe_inputs
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.refusal import Refusal
@@ -196,8 +195,7 @@ def are_training_cases(model: Model, cases: Cases) -> bool:
             names = [each.name for each in part.inputs]
             logged = [each.name for each in part.inputs if each.log]
             with suppress(Refusal):
-                exact = describe_inputs(findings, names, logged)
-                if part.inputs in (rounded_inputs(exact), exact):
+                if describe_inputs(findings, names, logged) == part.inputs:
                     return True
     return False
 
