@@ -25,11 +25,7 @@ _ORDER = (*FIELDS, *CODED_SYMBOLS)
 
 def examine_lesions(rows: Sequence[Row]) -> list[Findings]:
     """Examine the rows of one exam. What is asked once holds for all, in whichever it stands."""
-    if len(rows) > 1:
-        rows = _sharing(rows)
-    elif "finding" not in rows[0][0]:
-        return [examine(*rows[0])]
-    return list(starmap(examine, _with_bilateral(rows)))
+    return list(starmap(examine, _as_one_exam(rows)))
 
 
 def examine_rows(rows: Iterable[Row], numbers: Sequence[int] | None = None) -> list[Findings]:
@@ -39,10 +35,13 @@ def examine_rows(rows: Iterable[Row], numbers: Sequence[int] | None = None) -> l
     for position, fault in dict(_incomplete(table, exams, numbers)).items():
         values, problems = table[position]
         table[position] = values, {**problems, EXAM: fault}
-    found: dict[int, Findings] = {}
     for positions in _within_limit(exams.values()):
-        found.update(zip(positions, examine_lesions([table[at] for at in positions]), strict=True))
-    return [found[position] for position in range(len(table))]
+        # Nearly every row of a large file is one lesion alone, with nothing to share or settle.
+        if len(positions) > 1 or table[positions[0]][0].get("finding") in rules.NO_MASS:
+            lesions = _as_one_exam([table[at] for at in positions])
+            for at, row in zip(positions, lesions, strict=True):
+                table[at] = row
+    return list(starmap(examine, table))
 
 
 def exams_in(lesions: Iterable[Values]) -> list[list[int]]:
@@ -72,11 +71,12 @@ def _incomplete(
     """The rows of exams that may have lost a row, or gained another's, each with the cause."""
     numbers = numbers or range(1, len(table) + 1)
     above: list[int] = []
-    exam_at = {position: positions for positions in exams.values() for position in positions}
     for position, (values, _) in enumerate(table):
         if "patient_id" in values:
-            above = exam_at[position] if len(exam_at[position]) <= MOST_ROWS else []
-        elif above and not _disagreements([table[at] for at in (*above, position)]):
+            above = exams[values["patient_id"], values.get("exam_date")]
+        elif 0 < len(above) <= MOST_ROWS and not _disagreements(
+            [table[at] for at in (*above, position)]
+        ):
             fault = (
                 f"row {numbers[position]} has no patient ID that can be read, and may belong to "
                 f"the exam of row {numbers[above[0]]}"
@@ -99,6 +99,10 @@ def _incomplete(
                         f"the exam of row {numbers[positions[0]]}"
                     )
                     yield from ((at, fault) for at in (*positions, stray))
+
+
+def _as_one_exam(rows: Sequence[Row]) -> Sequence[Row]:
+    return _with_bilateral(_sharing(rows))
 
 
 def _disagreements(rows: Sequence[Row]) -> list[str]:
