@@ -58,6 +58,12 @@ def calibration(outcomes: ArrayLike, risks: ArrayLike) -> Calibration:
     )
 
 
+def slope_and_intercept(outcomes: ArrayLike, risks: ArrayLike) -> tuple[Estimate | None, Estimate]:
+    """As in `calibration`, without the cost of its curve."""
+    y, values = with_risks(outcomes, risks)
+    return _slope(y, log_odds_of(values)), _intercept(y, log_odds_of(values))
+
+
 def log_odds_of(risks: Floats) -> Floats:
     return np.asarray(special.logit(risks.clip(_NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN)))
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ovarian_desktop.evaluation.calibration import Calibration, calibration
+from ovarian_desktop.evaluation.calibration import Calibration, calibration, slope_and_intercept
 from ovarian_desktop.evaluation.cases import Flags, Floats, Rows
 from ovarian_desktop.evaluation.decisions import Confusion, confusion
 from ovarian_desktop.evaluation.discrimination import (
@@ -179,8 +179,8 @@ class Predictions:
         return calibration(*self.pair(id)) if possible else None
 
     def slope_and_intercept(self, id: str, fewest: int = 2) -> tuple[Estimate | None, ...]:
-        fitted = self.calibration(id, fewest)
-        return (fitted.slope, fitted.intercept) if fitted else (None, None)
+        possible = self[id].is_risk and self._enough(id, fewest)
+        return slope_and_intercept(*self.pair(id)) if possible else (None, None)
 
     def confusion(self, id: str, cut_off: float | None = None) -> Confusion:
         scored = self[id].scored

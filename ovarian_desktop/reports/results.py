@@ -80,7 +80,7 @@ class ResultsReport:
         if score and score.grades:
             return listed(score.grades[int(score.cut_off) :], "or")
         if score and (later := score.postmenopausal_cut_off):
-            return f"{score.cut_off:.1%} or more; {later:.1%} after the menopause"
+            return f"{score.cut_off:.1%} or {later:.1%}, by menopause"
         if (cut_off := score.cut_off if score else predictor.cut_off) is None:
             return "its decision as issued" if predictor.decides else "no cut-off given"
         return f"{100 * cut_off:g}% or more" if predictor.is_risk else f"{cut_off:g} or more"
@@ -119,7 +119,7 @@ class ResultsReport:
                 clauses.append(f"{words} {listed(map(self.in_a_sentence, others))}")
         if not clauses:
             return (
-                f"{article.capitalize()}{noun} could not be compared with any other on these cases."
+                f"{article}{noun} could not be compared with any other on these cases.".capitalize()
             )
         return f"By AUC, {article}{noun} is {', and '.join(clauses)}."
 

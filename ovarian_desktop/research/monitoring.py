@@ -1,7 +1,7 @@
-"""The operated lesions that count, with what every score said of each beforehand."""
+"""The lesions whose outcome is known, with what every score said of each beforehand."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -13,7 +13,7 @@ from ovarian_desktop.evaluation.predictions import Predictions
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import Operated
+from ovarian_desktop.record.values import RESOLVED, STABLE, Operated
 from ovarian_desktop.research.predictions import (
     TOP_LINE,
     Result,
@@ -23,13 +23,22 @@ from ovarian_desktop.research.predictions import (
 )
 from ovarian_desktop.scores.registry import SCORES
 
+FOLLOWED = (RESOLVED, STABLE)
+"""The outcomes of lesions that were not operated on. They count as benign."""
 _MOST_PERIODS = 12
+_ATTRIBUTES = ("case", "patient", "day", "period", "side", "outcome", "imported", "advice")
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Monitoring:
-    table: Predictions
-    """Oldest first. The attributes are case, patient, day, period, side, outcome and imported."""
+    """Both tables are oldest first."""
+
+    operated: Predictions
+    """Each by its last scan."""
+    first_scans: Predictions | None
+    """Operated and followed lesions, each by its first scan. None if those are the same scans."""
     models: Mapping[str, Result]
     """The LS-SVMs by predictor id, the latest first, each with its name and version."""
     simulated: bool
@@ -41,56 +50,69 @@ class Monitoring:
 def monitor(
     clinic: Clinic, *, with_imported: bool = True, progress: Progress = silent
 ) -> Monitoring | None:
-    """None while no lesion has its histology. Simulated and real patients are never pooled."""
-    every = _lesions(clinic, with_imported, progress)
-    rows = [row for row in every if not row["simulated"]] or every
+    """None while no lesion has an outcome. Simulated and real patients are never pooled."""
+    rows: dict[tuple[int, int], Row] = {}
+
+    def read(followed: bool) -> list[Row]:
+        found = []
+        for each in clinic.outcomes.as_issued(followed=followed):
+            progress(0, "Reading the cases")
+            if with_imported or not each.imported:
+                scan = (each.case, each.lesion)
+                found.append(rows.get(scan) or rows.setdefault(scan, _row(each)))
+        return _once_each(found, keep_first=followed)
+
+    last, every = read(False), read(True)
     if not rows:
         return None
-    for row, period in zip(rows, _periods([row["day"] for row in rows]), strict=True):
-        row["period"] = period
-    results = [row.pop("results") for row in rows]
-    used = {id: result for each in reversed(results) for id, result in each.items()}
-    standard = [id for id in (TOP_LINE, *SCORES) if id in used]
+    simulated = all(row["simulated"] for row in rows.values())
+    operated, first = ([r for r in each if r["simulated"] == simulated] for each in (last, every))
+    used = {id: one for row in reversed((*first, *operated)) for id, one in row["results"].items()}
     models = {id: result for id, result in used.items() if "model" in result}
+    for row, period in zip(operated, _periods([row["day"] for row in operated]), strict=True):
+        row["period"] = period
+    return Monitoring(
+        _table(operated, models),
+        None if first == operated else _table(first, models),
+        models,
+        simulated,
+        len(every) - len(first),
+        Counter(id for row in first for id, one in row["results"].items() if "later" in one),
+    )
+
+
+def _table(rows: Sequence[Row], models: Collection[str]) -> Predictions:
+    used = {id for row in rows for id in row["results"]}
     predictors = [
         issued_predictor(
             id,
-            [each.get(id) for each in results],
+            [row["results"].get(id) for row in rows],
             is_risk=SCORES[id].is_risk if id in SCORES else id in models,
         )
-        for id in (*standard, *models)
+        for id in (TOP_LINE, *SCORES, *models)
+        if id in used
     ]
-    table = Predictions(
-        np.array([row["outcome"] != "benign" for row in rows]),
-        predictors,
-        attribute_columns(rows, rows[0]),
-    )
-    later = Counter(id for each in results for id, result in each.items() if "later" in result)
-    return Monitoring(table, models, rows[0]["simulated"], len(every) - len(rows), later)
+    malignant = np.array([row["outcome"] not in ("benign", *FOLLOWED) for row in rows], dtype=bool)
+    return Predictions(malignant, predictors, attribute_columns(rows, _ATTRIBUTES))
 
 
-def _lesions(clinic: Clinic, with_imported: bool, progress: Progress) -> list[dict[str, Any]]:
-    """A lesion that was scanned several times and entered with each scan counts by the last.
+def _once_each(rows: Sequence[Row], *, keep_first: bool) -> list[Row]:
+    """An operated lesion may have been entered anew with each scan, as all were in format 1.
 
-    That is taken to be so for the same patient, side and outcome within a year.
+    That is taken to be so for the same patient, side and histology within a year.
     """
-    rows: dict[int, dict[str, Any]] = {}
-    last_scan: dict[tuple[str, ...], int] = {}
-    for position, operated in enumerate(clinic.outcomes.as_issued()):
-        progress(0, "Reading the cases")
-        if operated.imported and not with_imported:
-            continue
-        row = rows[position] = _row(operated)
-        if row["day"]:
+    repeats, last_scan = set(), dict[tuple[str, ...], int]()
+    for position, row in enumerate(rows):
+        if row["day"] and row["outcome"] not in FOLLOWED:
             same = (row["patient"], row["side"], row["outcome"])
-            earlier = rows[last_scan.get(same, position)]
+            earlier = rows[before := last_scan.get(same, position)]
             if earlier["case"] != row["case"] and (row["day"] - earlier["day"]).days <= 365:
-                del rows[last_scan[same]]
+                repeats.add(position if keep_first else before)
             last_scan[same] = position
-    return list(rows.values())
+    return [row for position, row in enumerate(rows) if position not in repeats]
 
 
-def _row(operated: Operated) -> dict[str, Any]:
+def _row(operated: Operated) -> Row:
     texts = {**operated.exam.patient, **operated.exam.lesions[operated.lesion]}
     wanted = ("exam_date", "side", "simulated")
     values = parse_texts({name: texts.get(name, "") for name in wanted})[0]

@@ -108,7 +108,10 @@ def top_line_result(advice: Mapping[str, Any]) -> Result | None:
     It is positive if it sends her to a specialist. Within an action, the band ranks the lesions.
     """
     band = advice["band"]
-    action = ACTIONS.get(advice["action"]) if "action" in advice else _OF_A_BAND.get(band)
+    action = ACTIONS.get(advice.get("action", ""))
+    # An unfinished exam has no plan, but it still shows a band that refers.
+    if action is None and band and ("action" not in advice or Band(band).refers):
+        action = _OF_A_BAND[band]
     if action is None:
         return None
     return {"value": action + (band or 0) / 10, "positive": action >= PlanAction.SPECIALIST_IMAGING}

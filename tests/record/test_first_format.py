@@ -42,7 +42,7 @@ def test_all_that_it_holds_can_still_be_used(install, tmp_path):
         assert clinic.outcomes.of_case(her.case)[1] == Histology("invasive", "serous")
         assert clinic.drafts.unfinished()[0].exam.patient == {"patient_id": "EX-2", "age": "5"}
         assert export_cases(clinic, tmp_path / "cases.csv") == 14
-        assert len(monitor(clinic).table.outcomes) == 14
+        assert len(monitor(clinic).operated.outcomes) == 14
         assert [model.name for model in clinic.erasure.traces(1).models] == ["First format"]
         models = models_in_use(clinic, Settings())
     for version in (first, second):  # the companion, and then the model itself
@@ -67,7 +67,7 @@ def varied():
 
 def test_monitoring_counts_what_the_release_counted(varied):
     monitoring = monitor(varied)
-    table, figures = monitoring.table, {}
+    table, figures = monitoring.operated, {}
     for id in table.ids:
         if model := monitoring.models.get(id):
             name = "{model} (demonstration model, simulated patients), version {version}"

@@ -1,13 +1,18 @@
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from ovarian_desktop.assessment.assess import assess_exam
+from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Table
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.reports.monitoring import export_report, monitoring_report
+from ovarian_desktop.research.predictions import top_line_result
 from ovarian_desktop.scores.adnex import adnex
 from tests.made_up import CANCER, answers, assessed
 from tests.record.examples import sonographer
@@ -87,6 +92,54 @@ def test_a_lesion_scanned_twice_counts_once_by_its_last_scan(clinic):
     operate(clinic, "EX-1", "invasive", day="2026-01-05", side="left")
     operate(clinic, "EX-1", "invasive", CANCER, day="2026-03-02", side="left")
     assert table(monitoring_report(clinic), "scores")["Top line"]["Missed cancers"] == "0 of 1"
+
+
+def test_a_cancer_that_was_reassured_at_first_is_seen_among_the_followed(clinic):
+    first = save_exam(clinic, assessed(answers(patient_id="EX-1", exam_date="2025-01-05")))
+    (lesion,) = clinic.patients.known("EX-1").lesions
+    later = answers(CANCER, patient_id="EX-1", exam_date="2026-03-02")
+    exam = Exam.of([later])
+    exam = Exam(
+        exam.patient, ({**exam.lesions[0], LESION_ID: lesion.id, "earlier_date": "2025-01-05"},)
+    )
+    saved = save_exam(
+        clinic, assess_exam(exam, demonstration_models(), Settings(oncology_centre=False))
+    )
+    clinic.outcomes.enter(saved, {0: Histology("invasive")})
+    operate(clinic, "EX-2", "resolved")
+    report = monitoring_report(clinic)
+
+    assert "Operated lesions: 1. Malignant: 1. Followed: 1." in report.subtitle
+    assert table(report, "scores")["Top line"]["Missed cancers"] == "0 of 1"
+    assert table(report, "first-scans")["Top line"]["Missed cancers"] == "1 of 1"
+    assert list(table(report, "reassured-cancers")) == [str(first.case)]
+    (plan,) = table(report, "plans").values()
+    assert (plan["Lesions"], plan["Resolved"], plan["Malignant"]) == ("2", "1", "1")
+
+
+def test_followed_lesions_alone_make_a_report(clinic):
+    operate(clinic, "EX-1", "resolved")
+    assert [each.name for each in monitoring_report(clinic).every(Table)] == [
+        "plans",
+        "first-scans",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("advice", "positive"),
+    [
+        ({"band": 3, "action": "specialist-imaging"}, True),
+        ({"band": 2, "action": "gynaecologist"}, False),
+        ({"band": None, "action": "oncology"}, True),
+        ({"band": 5, "action": None}, True),
+        ({"band": 2, "action": None}, None),
+        ({"band": 3}, False),
+        ({"band": 4}, True),
+        ({"band": None}, None),
+    ],
+)
+def test_the_top_line_counts_by_its_plan_and_an_old_one_by_its_band(advice, positive):
+    assert (top_line_result(advice) or {}).get("positive") is positive
 
 
 def test_an_imported_scan_that_is_left_out_does_not_hide_an_issued_one(clinic):

@@ -1,7 +1,7 @@
 """From a file to checked findings. Every command and the window import through here."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, filterfalse, islice
@@ -86,6 +86,15 @@ class Imported:
     def unread(self) -> str:
         """For a message about a missing input: the columns that might hold it."""
         return _unread(self.columns, most=40)
+
+    def using(self, headers: Iterable[str]) -> "Imported":
+        """With these columns no longer noted as unread, since the caller reads their cells."""
+        used = [find_column(self.table.columns, header) for header in headers]
+        others = [each for each in self.columns if each.column not in used]
+        old, new = (_unread(columns, most=8) for columns in (self.columns, others))
+        return replace(
+            self, notes=tuple(filter(None, (new if n == old else n for n in self.notes)))
+        )
 
     @property
     def own_fields(self) -> tuple[Field, ...]:

@@ -72,7 +72,9 @@ class FlowChart(Chart):
 
 def flow_figure(cases: Cases) -> Figure:
     read = [f"{count:,} rows of {source}" for source, count in cases.rows_read.items()]
-    reasons = [f"{len(left):,}: {reason}" for reason, left in cases.left_out.items()]
+    reasons = [
+        f"{reason[0].upper()}{reason[1:]}: {len(left):,}" for reason, left in cases.left_out.items()
+    ]
     total = sum(map(len, cases.left_out.values()))
     analysed = [f"{len(cases):,} lesions analysed"]
     if any("patient_id" in lesion.values for lesion in cases.findings):
@@ -87,7 +89,7 @@ def flow_figure(cases: Cases) -> Figure:
         malignant[0] += ":"
     chart = FlowChart(
         _wrapped(read),
-        _wrapped([f"{total:,} left out", *reasons]) if total else [],
+        _wrapped([f"{total:,} left out", *(f"• {each}" for each in reasons)]) if total else [],
         analysed,
         ([f"{outcomes.count('benign'):,} benign"], malignant),
     )

@@ -138,7 +138,8 @@ def _decisions(results: ResultsReport, subject: str) -> Iterator[Block]:
         cut_offs = np.take(roma.OTHER_CUT_OFFS, own.attributes["postmenopausal"].astype(int))
         counts = confusion(own.outcomes, own["roma"].values >= cut_offs)
         yield Paragraph(
-            "ROMA's cut-offs depend on the assay, and HE4 is taken to be in pmol/L. At "
+            f"ROMA refers from {roma.CUT_OFFS[0]:.1%} before the menopause and "
+            f"{roma.CUT_OFFS[1]:.1%} after it, with HE4 in pmol/L. These depend on the assay. At "
             f"{roma.OTHER_CUT_OFFS[0]:.1%} and {roma.OTHER_CUT_OFFS[1]:.1%}, its sensitivity (%) "
             f"is {percent_interval(counts.sensitivity)} and its specificity "
             f"{percent_interval(counts.specificity)}."

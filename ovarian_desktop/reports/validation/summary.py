@@ -28,7 +28,7 @@ def summary(validation: ExternalValidation) -> Iterator[str]:
     area, scored = decimal_interval(table.auc(subject)), table[subject].scored.sum()
     yield (
         f"There are {counted(table)}. {name} has an AUC of {area} on {scored:,} of them. "
-        + (results.verdict(subject, name, article="") if len(table.ids) > 1 else "")
+        + (results.verdict(subject, "it", article="") if len(table.ids) > 1 else "")
     ).strip()
     if (fitted := table.calibration(subject)) and fitted.slope:
         slope, intercept = fitted.slope, fitted.intercept

@@ -39,7 +39,7 @@ def load_cohort(
         if all(case.malignant is None for case in read.findings):
             raise Refusal(
                 f"No row of {path.name} has an outcome that can be read. Name its column, and the "
-                "value that means cancer, with --outcome COLUMN --malignant VALUE."
+                f"value that means cancer, with --outcome COLUMN --malignant VALUE. {read.unread}"
             )
         source, notes = Source.of_file(path.name, read), read.notes
     usable = assemble([source])

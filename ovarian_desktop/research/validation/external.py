@@ -19,6 +19,7 @@ from ovarian_desktop.exam.variables import variable
 from ovarian_desktop.exchange.tables.importing import Imported
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.inputs import describe_inputs
+from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.predictions import (
@@ -57,6 +58,7 @@ class ValidationPlan:
     seen: Mapping[str, Sequence[bool]] = field(default_factory=dict)
     """By model, where the record knows it: whether it was trained on each case's patient."""
     imputations: int = 20
+    """Fewer of a large file, down to five from 8,000 cases."""
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,14 @@ def validate(
         progress(0.2 * done / len(ids), "Working out the scores")
         predictors.append(without_seen(predictor(id, cases.findings)))
     every = predictions_of(cases.findings, predictors)
+    unread = imported.unread if imported else ""
     for id in added:
-        _require_results(every, id, id.partition(":")[2], int(np.sum(seen.get(id, 0))))
+        _require_results(every, id, int(np.sum(seen.get(id, 0))), unread)
     table = every.only([*added, *(id for id in published if _allowed(every, id, cases))])
     if not table.predictors:
         raise Refusal(
             f"No score can be worked out from these cases. ADNEX lacks {_lacking(every['adnex'])}. "
-            "Name a column that holds a score, or a model file."
+            f"Name a column that holds a score, or a model file. {unread}".strip()
         )
 
     def on_imputed(findings: list[Findings]) -> list[Predictor]:
@@ -142,6 +145,7 @@ def validate(
     inputs |= {name for each in table.predictors for name in each.lacking}
     inputs |= {each.field for model in models.values() for each in model.inputs}
     needed = [n for n in described if variable(n).field in inputs and not _is_optional(n)]
+    imputations = min(plan.imputations, max(5, 40_000 // len(cases)))
     step = portion(progress, 0.2, 1)
     return ExternalValidation(
         cases,
@@ -155,7 +159,7 @@ def validate(
         inputs=needed,
         missing=missingness(cases, (name for name in described if not _is_optional(name))),
         groups=groups,
-        imputed=multiple_imputation(cases, needed, on_imputed, plan.imputations, step),
+        imputed=multiple_imputation(cases, needed, on_imputed, imputations, step),
     )
 
 
@@ -195,7 +199,7 @@ def are_training_cases(model: Model, cases: Cases) -> bool:
             names = [each.name for each in part.inputs]
             logged = [each.name for each in part.inputs if each.log]
             with suppress(Refusal):
-                if describe_inputs(findings, names, logged) == part.inputs:
+                if describe_inputs(findings, names, logged) == without_patients(part).inputs:
                     return True
     return False
 
@@ -250,9 +254,14 @@ def _lacking(predictor: Predictor) -> str:
     return listed(map(label_of, predictor.lacking), "or") if predictor.lacking else ""
 
 
-def _require_results(table: Predictions, id: str, name: str, seen: int) -> None:
+def _require_results(table: Predictions, id: str, seen: int, unread: str) -> None:
     if table.complete(id).rarer < 2:
-        causes = f" The others lack {lacking}." if (lacking := _lacking(table[id])) else ""
+        name = id.partition(":")[2]
+        causes = (
+            f" The others lack {lacking}. {unread}".rstrip()
+            if (lacking := _lacking(table[id]))
+            else ""
+        )
         causes += f" It was trained on {seen:,} of the cases, which do not count." if seen else ""
         raise Refusal(
             f"“{name}” gives a result for {table[id].scored.sum():,} of the {len(table):,} cases, "

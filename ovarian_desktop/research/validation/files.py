@@ -48,13 +48,16 @@ def validate_file(
                 "--other-centre."
             )
     plan = ValidationPlan(models, columns, subgroups, load_settings())
-    return imported, validate(cases, plan, imported, portion(progress, 0.2, 1))
+    return imported.using(subgroups), validate(cases, plan, imported, portion(progress, 0.2, 1))
 
 
 def evaluate_file(path: Path, file: CaseFile, progress: Progress) -> tuple[Imported, Evaluation]:
     model = load_model(path)
     imported, cases = file.read({each.field for each in model.inputs}, model.own_fields, progress)
-    return imported, evaluate(model, cases)
+    try:
+        return imported, evaluate(model, cases)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {imported.unread}".strip()) from refusal
 
 
 def load_models(paths: Iterable[Path]) -> dict[str, Model]:

@@ -18,7 +18,8 @@ def chosen_models(
     models = load_models(each for each in chosen if isinstance(each, Path))
     if clinic is None:
         return models, {}
-    seen = {}
+    known = clinic.models.trained_on
+    seen = {name: known(each.card.version, cases.findings) or [] for name, each in models.items()}
     for number in (each for each in chosen if isinstance(each, int)):
         models[f"local-{number}"] = from_bytes(clinic.models.load(number))
         seen[f"local-{number}"] = clinic.models.has_seen(number, cases.findings)

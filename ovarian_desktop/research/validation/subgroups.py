@@ -41,9 +41,9 @@ def groups_of(
 
 def usable_columns(cases: Cases, imported: Imported | None) -> dict[str, str]:
     """The title of each column that gives two or more subgroups."""
-    names = [name for name in FIELDS if name not in ("outcome", "postmenopausal")]
+    names = [each.column.header for each in imported.columns if not each.field] if imported else []
+    names += [name for name in FIELDS if name not in ("outcome", "postmenopausal")]
     names += [own.name for own in cases.own_fields]
-    names += [each.column.header for each in imported.columns if not each.field] if imported else []
     usable = {}
     for name in names:
         try:

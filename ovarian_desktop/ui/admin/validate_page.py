@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QWidget
 
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exchange.tables.importing import Imported
@@ -25,12 +27,64 @@ from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.inputs import line, where_to_put_folder
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
-from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label, note, tooltip
+from ovarian_desktop.ui.widgets.text import NoticeLabel, button, note, tooltip
 
 Run = Callable[[Callable[[Progress], Any], Callable[[Any], object]], None]
 """Does the work in the background, and then hands its result on."""
 
-_OPTIONS_WIDTH = 270
+_OPTIONS_WIDTH = 210
+_LETTERS_SHOWN = 22
+
+
+class _Chosen(QWidget):
+    """A button with a menu of what is on offer, over a check box for each thing taken from it."""
+
+    def __init__(
+        self,
+        title: str,
+        offered: Mapping[Any, str],
+        changed: Callable[[], None],
+        *,
+        with_cut_off: bool = False,
+    ) -> None:
+        super().__init__()
+        self._changed, self._with_cut_off = changed, with_cut_off
+        self.boxes: dict[Any, QCheckBox] = {}
+        self.cut_offs: dict[Any, QLineEdit] = {}
+        self.menu = QMenu(self)
+        for key, text in offered.items():
+            self.menu.addAction(text.replace("&", "&&"), partial(self.add, key, text))
+        self.add_button = button(f"{title}…", self._offer)
+        self._rows = column(self.add_button, spacing=4)
+        self.setLayout(self._rows)
+
+    @property
+    def ticked(self) -> list[Any]:
+        return [key for key, box in self.boxes.items() if box.isChecked()]
+
+    def add(self, key: object, text: str) -> None:
+        if key not in self.boxes:
+            shown = text if len(text) <= _LETTERS_SHOWN else f"{text[: _LETTERS_SHOWN - 1]}…"
+            self.boxes[key] = box = QCheckBox(shown.replace("&", "&&"))
+            box.setAccessibleName(text)
+            box.setToolTip(tooltip(text))
+            box.toggled.connect(self._changed)
+            self._append(box)
+            if self._with_cut_off:
+                self.cut_offs[key] = cut_off = line(hint="Its cut-off, if it has one")
+                cut_off.setAccessibleName(f"Cut-off of {text}")
+                cut_off.textChanged.connect(self._changed)
+                self._append(cut_off)
+        self.boxes[key].setChecked(True)
+        self.cut_offs.get(key, self.add_button).setFocus()
+
+    def _append(self, widget: QWidget) -> None:
+        last = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)[-1]
+        self._rows.addWidget(widget)
+        self.setTabOrder(last, widget)
+
+    def _offer(self) -> None:
+        self.menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
 
 
 class ValidatePage(QWidget):
@@ -52,37 +106,17 @@ class ValidatePage(QWidget):
         self.go = button("Validate", self._validate, "primary")
 
         clinic = context()[0]
-        local = clinic.models.listed() if clinic else []
-        self.models: dict[int | Path, QCheckBox] = {each.id: self._box(each.name) for each in local}
-        self.add_model = button("Add a model file…", self._choose_model)
-        self._model_list = column(*self.models.values(), spacing=2)
-        self.subgroups = {name: self._box(title) for name, title in subgroups.items()}
-        self.columns: dict[str, tuple[QCheckBox, QLineEdit]] = {}
-        scores = QGridLayout()
-        scores.setVerticalSpacing(2)
-        for at, own in enumerate(cases.own_fields):
-            box, cut_off = self.columns[own.name] = self._box(own.label), line(hint="Cut-off")
-            cut_off.setAccessibleName(f"Cut-off of {own.label}")
-            cut_off.setFixedWidth(70)
-            cut_off.textChanged.connect(self._outdate)
-            scores.addWidget(box, at, 0)
-            scores.addWidget(cut_off, at, 1)
-            cut_off.hide()
-            box.toggled.connect(cut_off.setVisible)
+        local = {each.id: each.name for each in clinic.models.listed()} if clinic else {}
+        self.models = _Chosen("Add a model", local, self._outdate)
+        self.models.menu.addAction("From a file…", self._choose_model)
+        scores = {own.name: own.label for own in cases.own_fields}
+        self.columns = _Chosen("Add a score column", scores, self._outdate, with_cut_off=True)
+        self.subgroups = _Chosen("Add subgroups", subgroups, self._outdate)
+        self.columns.add_button.setEnabled(bool(scores))
+        self.subgroups.add_button.setEnabled(bool(subgroups))
+        always = note("Menopause, and the cases without borderline tumours, are always given.")
         options = QWidget()
-        options.setLayout(
-            column(
-                label("Models", "heading"),
-                self._model_list,
-                self.add_model,
-                label("Subgroups", "heading"),
-                note("Besides menopause, and without borderline tumours."),
-                column(*self.subgroups.values(), spacing=2),
-                label("Columns that hold a score", "heading"),
-                scores if self.columns else note("These cases have no further column of numbers."),
-                None,
-            )
-        )
+        options.setLayout(column(self.models, self.columns, self.subgroups, always, None))
         side = scrolling(options, "What else to validate")
         side.setFixedWidth(_OPTIONS_WIDTH)
         results = column(self.verdict, self.view)
@@ -90,35 +124,23 @@ class ValidatePage(QWidget):
         self.setLayout(column(row(side, results), row(None, self.write, self.go)))
         self._outdate()
 
-    def _box(self, text: str) -> QCheckBox:
-        shortened = text if len(text) <= 24 else f"{text[:23]}…"
-        box = QCheckBox(shortened.replace("&", "&&"))
-        box.setAccessibleName(text)
-        box.setToolTip(tooltip(text))
-        box.toggled.connect(self._outdate)
-        return box
-
     def _choose_model(self) -> None:
         kinds = "Models (*.ovmodel);;All files (*)"
         if chosen := QFileDialog.getOpenFileName(self, "Add a model file", "", kinds)[0]:
-            if (path := Path(chosen)) not in self.models:
-                self.models[path] = self._box(path.name)
-                self._model_list.addWidget(self.models[path])
-            self.models[path].setChecked(True)
+            self.models.add(Path(chosen), Path(chosen).name)
 
     def _outdate(self) -> None:
         """Results of other choices must not pass for the present ones."""
         self._show(None)
         self.verdict.say(
             f"Validate measures every published score that these {len(self._cases):,} cases allow, "
-            "and whatever you tick. Nothing is trained, and nothing changes in the clinic."
+            "and whatever you add. Nothing is trained, and nothing changes in the clinic."
         )
 
     def _validate(self) -> None:
         cases, imported, (clinic, settings) = self._cases, self._imported, self._context()
-        ticked = [each for each, box in self.models.items() if box.isChecked()]
-        typed = {name: text.text() for name, (box, text) in self.columns.items() if box.isChecked()}
-        subgroups = [name for name, box in self.subgroups.items() if box.isChecked()]
+        ticked, subgroups = self.models.ticked, self.subgroups.ticked
+        typed = {name: self.columns.cut_offs[name].text() for name in self.columns.ticked}
 
         def work(progress: Progress) -> tuple[ExternalValidation, Document]:
             columns = {name: parse_cut_off(name, text) for name, text in typed.items()}

@@ -33,9 +33,9 @@ class MonitoringTab(QWidget):
         self.export.setEnabled(False)
         self.view = DocumentView("Monitoring report")
         self.empty = EmptyState(
-            "No histology yet",
-            "Once an operated lesion has its histology, this shows how each score did. "
-            "Enter it in the Cases tab, where a worklist shows the cases that await it.",
+            "No outcome yet",
+            "Once a lesion has its histology, or has resolved or stayed stable, this shows how "
+            "each score did. Enter that in the Cases tab, where worklists show what is awaited.",
             button("Go to the cases", show_cases, "primary"),
         )
         self.pages = QStackedWidget()

@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
@@ -23,10 +24,11 @@ def test_a_researcher_validates_without_training(window, tmp_path, monkeypatch):
     page = researcher.page
     assert (researcher.step, page.write.isEnabled()) == ("Validate", False)
 
-    researcher.click(page.add_model)
-    marker, cut_off = page.columns["marker"]
-    for box in (marker, page.subgroups["site"]):
-        QTest.keyClick(box, " ")
+    for chosen in (page.models, page.columns, page.subgroups):
+        researcher.click(chosen.add_button)
+        QTest.keyClick(chosen.menu, Qt.Key.Key_Down)
+        QTest.keyClick(chosen.menu, Qt.Key.Key_Return)
+    marker, cut_off = page.columns.boxes["marker"], page.columns.cut_offs["marker"]
     QTest.keyClicks(cut_off, "high")
     researcher.onward()
     assert "cut-off of “marker” cannot be read" in researcher.bench.outcome.text()
