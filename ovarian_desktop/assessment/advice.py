@@ -1,93 +1,235 @@
-"""The top line: the one rule for what may guide care.
+"""The one rule for what may guide care. It gives a risk and a plan (see docs/scores.md).
 
-1. IOTA's two-step strategy gives the band: a benign descriptor if one fits, else ADNEX.
-2. A risk of 10% or more, or O-RADS 5, overrides any reassurance.
-3. A local model that was no worse than ADNEX takes its place whenever it is the more cautious.
-   A demonstration model never counts.
-4. The highest-risk lesion leads, and nothing reassures while a lesion is unfinished.
-5. In pregnancy there is no band, only O-RADS.
+A lesion's action is the most urgent of its band's, O-RADS's and its flags'. The most urgent
+lesion leads, and nothing reassures while anything is unfinished or in contradiction.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ovarian_desktop.assessment.flags import AT_LEAST, CA125_LIMITS, Flag, flags_of, is_over
+from ovarian_desktop.assessment.growth import Change, at_follow_up, change_of
+from ovarian_desktop.assessment.plan import Plan, PlanAction
 from ovarian_desktop.assessment.results import Results
-from ovarian_desktop.exam.fields import FIELDS
-from ovarian_desktop.exam.findings import Needs
+from ovarian_desktop.assessment.settings import RMI_CUT_OFFS, Settings
+from ovarian_desktop.exam.earlier import EarlierLesion
+from ovarian_desktop.exam.fields import FIELDS, PERSONAL
+from ovarian_desktop.exam.findings import EXAM, Needs, NotGiven
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.risk import Risk, RiskModel
 from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.bands import REFERRAL_RISK, Band, band_of
+from ovarian_desktop.scores.orads import Orads
+from ovarian_desktop.scores.orads_management import MONTHS, Management
+
+NONE, RESCAN, GYNAECOLOGIST, SPECIALIST_IMAGING, ONCOLOGY = PlanAction
+_BY_CATEGORY = (NONE, NONE, NONE, GYNAECOLOGIST, SPECIALIST_IMAGING, ONCOLOGY)
+_NOT_CLINICAL = {*PERSONAL, "exam_date", "outcome", "simulated"}
+_NOTHING = Plan(NONE)
+
+Basis = Literal["descriptor", "risk", "rmi", "orads"]
 
 
-class Advice(NamedTuple):
-    """The advice for one lesion."""
+class BandReading(NamedTuple):
+    """What the clinic's guideline makes of a lesion, before O-RADS's management and the flags."""
 
-    basis: str | None = None
-    """What it rests on: "descriptor", "risk" or "orads". None if there is no advice yet."""
+    basis: Basis | None = None
     band: Band | None = None
-    concern: int = 0
-    """Orders the lesions: the band, or where there is none, the O-RADS category."""
-    finished: bool = False
+    action: PlanAction = NONE
     estimate: Adnex | Risk | None = None
-    """The highest validated risk, even where a descriptor or O-RADS 5 gives the band."""
+    """The validated risk that counts, even where something else gives the band."""
     needs: tuple[str, ...] = ()
     local_needs: tuple[str, ...] = ()
     """Optional answers without which the clinic's own model is left out."""
 
+
+_NO_BAND = BandReading()
+
+
+class Advice(NamedTuple):
+    """The advice for one lesion, or for an ovary that has none."""
+
+    least: Plan = _NOTHING
+    """What is known so far calls for at least this."""
+    reading: BandReading = _NO_BAND
+    orads: Orads | None = None
+    """With the management of a later scan, if this is one."""
+    flags: tuple[Flag, ...] = ()
+    change: Change | None = None
+    needs: tuple[str, ...] = ()
+    """Fields to answer or to correct."""
+    unsettled: tuple[str, ...] = ()
+    """Sizes that may be in centimetres, and would then change the plan."""
+    finished: bool = False
+
+    @property
+    def plan(self) -> Plan | None:
+        """While the lesion is unfinished, only a warning is given."""
+        warns = self.flags or self.least.action >= SPECIALIST_IMAGING
+        return self.least if self.finished or warns else None
+
+    @property
+    def band(self) -> Band | None:
+        band = self.reading.band
+        return band if band and (self.finished or band.refers) else None
+
     @property
     def risk(self) -> float | None:
         """The validated risk behind the band, where the band rests on one."""
-        return self.estimate.risk if self.estimate and self.basis == "risk" else None
+        basis, _, _, estimate, *_ = self.reading
+        return estimate.risk if estimate and basis == "risk" and self.band else None
 
     @property
-    def refers(self) -> bool:
-        return self.concern >= Band.INTERMEDIATE
+    def category(self) -> int:
+        return self.orads.category if self.orads else 0
 
 
 def may_guide_care(model: RiskModel) -> bool:
-    return model.card.joins_top_line and not model.card.simulated
+    return model.card.top_line is not TopLineRole.PANEL_ONLY and not model.card.simulated
 
 
-def lesion_advice(results: Results, model: RiskModel) -> Advice:
-    """`model` is the LS-SVM in use."""
+def lesion_advice(
+    results: Results, model: RiskModel, settings: Settings, history: Sequence[EarlierLesion] = ()
+) -> Advice:
+    """`model` is the LS-SVM in use, and `history` the record's earlier scans of this lesion."""
     findings, orads = results.findings, results.orads
-    if findings.values.get("pregnant") or not findings.has_lesion:
-        if orads is None:
-            return Advice(needs=results.scores["orads"].args)
-        high = orads.category == 5 and not findings.values.get("pregnant")
-        # An ovary that could not be seen may hold anything, so O-RADS 0 is unfinished.
-        return Advice("orads", Band.HIGH if high else None, orads.category, orads.category != 0)
-    local = results.lssvm if may_guide_care(model.part_for(findings)) else None
-    waiting = [results.scores["adnex"], results.descriptor, results.scores["orads"]]
-    local_needs: tuple[str, ...] = ()
-    if isinstance(local, Needs):
-        # A blood test may be weeks away, so only the scan's own questions hold up the line.
-        optional = (name not in FIELDS or FIELDS[name].optional for name in local.fields)
-        if all(optional) and findings.problems.keys().isdisjoint(local.fields):
-            local_needs = local.fields
-        else:
-            waiting.append(local)
-    needs = tuple([name for each in waiting if isinstance(each, Needs) for name in each.args])
+    values, problems = findings.values, findings.problems
+    if EXAM in problems:
+        return Advice(needs=(EXAM,))
+    change = change_of(findings, orads, history) if "earlier_mm" in values else None
+    if orads and change:
+        orads = at_follow_up(orads, change)
+    abnormal = findings.has_lesion and orads is not None and orads.category > 1
+    flags = flags_of(values, abnormal, change.most_growth if change else 0)
+    reading = _band(results, orads, model, settings)
+    needs = reading.needs
+    if orads:
+        needs += orads.lacks
+    elif isinstance(reason := results.scores["orads"], Needs):
+        needs += reason.args
+    if "postmenopausal" not in values and is_over(values.get("ca125", 0), CA125_LIMITS[True]):
+        needs += ("postmenopausal",)
+    if problems:
+        needs += tuple(name for name in problems if name in FIELDS and name not in _NOT_CLINICAL)
+    action, months, today = orads_plan(orads) if orads else _NOTHING
+    if reading.action > action:
+        action = reading.action
+    for flag in flags:
+        action, today = max(action, AT_LEAST[flag].action), today or AT_LEAST[flag].today
+    # An ovary that could not be assessed may hold anything.
+    finished = not needs and not (orads and orads.category == 0)
+    return Advice(_plan(action, months, today), reading, orads, flags, change, needs, (), finished)
+
+
+def orads_plan(orads: Orads) -> Plan:
+    months = orads.months or MONTHS.get(orads.management)
+    if orads.management is Management.LARGER_AT_TWO_YEARS:
+        return Plan(GYNAECOLOGIST)
+    return Plan(_BY_CATEGORY[orads.category] or (RESCAN if months else NONE), months)
+
+
+def _plan(action: PlanAction, months: float | None, today: bool) -> Plan:
+    # Beside a referral, a date for another scan would read as a way out of it.
+    return Plan(action, months if action <= GYNAECOLOGIST else None, today)
+
+
+def _band(
+    results: Results, orads: Orads | None, model: RiskModel, settings: Settings
+) -> BandReading:
+    findings, category = results.findings, orads.category if orads else 0
+    if findings.values.get("pregnant") or category == 1:
+        return _NO_BAND
+    if not findings.has_lesion or settings.guideline == "orads":
+        return BandReading("orads", Band(category)) if category else _NO_BAND
+    if settings.guideline in RMI_CUT_OFFS and not findings.is_empty("ca125"):
+        reading = _by_rmi(results, RMI_CUT_OFFS[settings.guideline])
+    else:
+        reading = _by_two_steps(results, model, settings.referral_risk)
+    if category == 5 and reading.band is not Band.HIGH:
+        return reading._replace(basis="orads", band=Band.HIGH)
+    return reading
+
+
+def _by_rmi(results: Results, cut_off: int) -> BandReading:
+    if isinstance(index := results.scores["rmi1"], NotGiven):
+        return BandReading(needs=index.args)
+    if index.value >= cut_off:
+        return BandReading("rmi", Band.HIGH, ONCOLOGY)
+    return BandReading("rmi", Band.LOW)
+
+
+def _by_two_steps(results: Results, model: RiskModel, threshold: float) -> BandReading:
     estimate: Adnex | Risk | None = results.adnex
-    if isinstance(local, Risk) and (estimate is None or local.risk > estimate.risk):
-        estimate = local
-    basis, band = "risk", estimate and band_of(estimate.risk)
-    if orads and orads.category == 5 and band is not Band.HIGH:
-        basis, band = "orads", Band.HIGH
-    elif estimate and estimate.risk < REFERRAL_RISK and isinstance(results.descriptor, str):
-        basis, band = "descriptor", Band.ALMOST_CERTAINLY_BENIGN
-    if not band or (needs and not band.refers):
-        return Advice(needs=needs)
-    return Advice(basis, band, band, not needs, estimate, needs, local_needs)
+    adnex, descriptor, local = results.scores["adnex"], results.descriptor, results.lssvm
+    needs = adnex.args if isinstance(adnex, Needs) else ()
+    local_needs: tuple[str, ...] = ()
+    if may_guide_care(part := model.part_for(results.findings)):
+        if isinstance(local, Needs):
+            # A blood test may be weeks away, so only the scan's own questions hold up the line.
+            optional = all(name not in FIELDS or FIELDS[name].optional for name in local.fields)
+            if optional and results.findings.problems.keys().isdisjoint(local.fields):
+                local_needs = local.fields
+            else:
+                needs += local.fields
+        elif isinstance(local, Risk) and part.card.top_line is TopLineRole.REPLACES_ADNEX:
+            estimate, needs = local, ()
+        elif isinstance(local, Risk) and (estimate is None or local.risk > estimate.risk):
+            estimate = local
+    if isinstance(descriptor, Needs):
+        needs += descriptor.args
+    if estimate is None:
+        return BandReading(needs=needs)
+    risk = estimate.risk
+    if isinstance(descriptor, str) and risk < threshold and risk < REFERRAL_RISK:
+        band = Band.ALMOST_CERTAINLY_BENIGN
+        return BandReading("descriptor", band, NONE, estimate, needs, local_needs)
+    band = band_of(risk)
+    action = ONCOLOGY if risk >= threshold else GYNAECOLOGIST if band >= Band.LOW else NONE
+    return BandReading("risk", band, action, estimate, needs, local_needs)
 
 
-def leading_lesion(results: Sequence[Results], advice: Sequence[Advice]) -> int:
-    """The position of the lesion whose advice is the exam's."""
+def without_reassurance(advice: Sequence[Advice]) -> tuple[Advice, ...]:
+    """No lesion keeps the lowest band beside a flag or a referral anywhere in the exam."""
+    for each in advice:
+        if each.flags or each.least.action >= SPECIALIST_IMAGING:
+            return tuple(map(_at_least_low, advice))
+    return tuple(advice)
 
-    def precedence(position: int) -> tuple[bool, bool, int, float, int]:
-        own, lesion = advice[position], results[position]
-        category = lesion.orads.category if lesion.orads else 0
-        risk = own.risk or (lesion.adnex.risk if lesion.adnex else 0)
-        return own.refers, not (own.refers or own.finished), own.concern, risk, category
+
+def _at_least_low(advice: Advice) -> Advice:
+    reading = advice.reading
+    if reading.band is not Band.ALMOST_CERTAINLY_BENIGN:
+        return advice
+    basis = "risk" if reading.basis == "descriptor" else reading.basis
+    return advice._replace(reading=reading._replace(basis=basis, band=Band.LOW))
+
+
+def leading_lesion(advice: Sequence[Advice]) -> int:
+    """The position of the most urgent lesion. An unfinished one precedes any without a warning."""
+
+    def precedence(position: int) -> tuple[float, ...]:
+        own = advice[position]
+        action, months, _ = own.least
+        urgent, estimate = action >= SPECIALIST_IMAGING, own.reading.estimate
+        soonest = -months if months and action is RESCAN else 0
+        unfinished = not urgent and bool(own.needs or own.unsettled)
+        unseen = not own.finished and action < GYNAECOLOGIST
+        rank = RESCAN + 0.5 if unseen else action
+        risk = estimate.risk if estimate else 0
+        return urgent, unfinished, rank, soonest, own.band or 0, risk, own.category
 
     return max(range(len(advice)), key=precedence) if len(advice) > 1 else 0
+
+
+def exam_plan(advice: Sequence[Advice]) -> Plan | None:
+    """The most urgent action, with the earliest scan. None while it could falsely reassure."""
+    if len(advice) == 1:
+        return advice[0].plan
+    actions, months, today = zip(*(each.least for each in advice), strict=True)
+    action = max(actions)
+    if any(each.needs or each.unsettled for each in advice):
+        if action < SPECIALIST_IMAGING and not any(each.flags for each in advice):
+            return None
+    elif action < GYNAECOLOGIST and not all(each.finished for each in advice):
+        return None
+    return _plan(action, min(filter(None, months), default=None), any(today))

@@ -1,35 +1,54 @@
-"""Assessing one exam: what the exam screen shows, the report prints and the record keeps."""
+"""Assessing exams: what the exam screen shows, the report prints and the record keeps."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import islice, repeat
+from typing import NamedTuple
 
+from ovarian_desktop.assessment.flags import Flag
 from ovarian_desktop.assessment.advice import (
     Advice,
+    exam_plan,
     leading_lesion,
     lesion_advice,
+    may_guide_care,
+    without_reassurance,
 )
-from ovarian_desktop.assessment.results import Models, Results, assess_lesions
+from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.assessment.results import Models, Results, assess_lesions, with_scores
 from ovarian_desktop.assessment.settings import Settings
-from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.earlier import EarlierLesion
+from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.findings import Findings, NotGiven, undescribed_sides
 from ovarian_desktop.exam.parsing import as_text
+from ovarian_desktop.exam.sizes import centimetre_readings
 from ovarian_desktop.models.decision import RiskScale, Thresholds, risk_scale
 from ovarian_desktop.models.risk import Risk
+
+History = Mapping[str, Sequence[EarlierLesion]]
+"""The record's earlier scans of each lesion, by the lesion's identity."""
 
 _BATCH = 4000
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(NamedTuple):
     exam: Exam
     """As assessed: the clinic's own answer on oncology centre is in it."""
     models: Models
-    thresholds: Thresholds
+    settings: Settings
     lesions: tuple[Results, ...]
     advice: tuple[Advice, ...]
     """Each lesion's own."""
     leading: int
+    plan: Plan | None
+    """The rule's. In an unfinished exam it is None, or the least that is called for."""
+    histories: Sequence[Sequence[EarlierLesion]] = ()
+    """Each lesion's, if the record was asked."""
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.settings.thresholds
 
     @property
     def top_line(self) -> Advice:
@@ -37,19 +56,73 @@ class Assessment:
 
     @property
     def finished(self) -> bool:
-        return all(each.finished for each in self.advice)
+        """Nothing is left to answer, though an ovary may not have been assessable."""
+        return not any(each.needs or each.unsettled for each in self.advice)
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [flag for flag in Flag if any(flag in each.flags for each in self.advice)]
+
+    @property
+    def own_plan(self) -> Plan | None:
+        """The examiner's, if they set another."""
+        values = self.lesions[0].findings.values
+        if "own_action" not in values:
+            return None
+        return Plan(ACTIONS[values["own_action"]], values.get("own_rescan_months"))
+
+    @property
+    def due(self) -> date | None:
+        """The day of the next scan, by the examiner's plan if there is one."""
+        plan, day = self.own_plan or self.plan, self.lesions[0].findings.values.get("exam_date")
+        return plan.due(day) if plan and day else None
+
+    @property
+    def undescribed(self) -> list[str]:
+        """The sides of which the exam says nothing."""
+        return undescribed_sides(each.findings for each in self.lesions)
+
+    @property
+    def clears(self) -> bool:
+        """Whether nothing need be done, on grounds that cover both sides."""
+        if self.plan is None or self.plan.action is not PlanAction.NONE:
+            return False
+        first = self.lesions[0].findings.values
+        if first.get("pregnant") or self.one_of_two:
+            return False
+        if any(each.findings.values.get("finding") == "not-seen" for each in self.lesions):
+            return False
+        has_lesion = any(each.findings.has_lesion for each in self.lesions)
+        return not self.undescribed or (has_lesion and first.get("bilateral") is False)
+
+    @property
+    def one_of_two(self) -> bool:
+        """Both sides have a lesion, and only one is described."""
+        return len(self.lesions) == 1 and bool(self.lesions[0].findings.values.get("bilateral"))
 
     def scale(self, risk: Risk | None = None) -> RiskScale:
         """The thresholds of the model that gave `risk`, or of the one in use."""
         model = risk.model if risk else self.models.risk
-        return risk_scale(self.thresholds, model.prevalence)
+        return risk_scale(self.settings.thresholds, model.prevalence)
+
+    def supposing(self, lesions: Sequence[Findings]) -> "Assessment":
+        """The advice that other findings would get. Models that cannot guide it are left out."""
+        model, unused = self.models.risk, repeat(NotGiven())
+        guides = any(map(may_guide_care, model.parts))
+        risks = model.assess(lesions, self.thresholds.prevalence) if guides else unused
+        results = tuple(with_scores(lesions, risks, unused))
+        return _advised(self.exam, self.models, self.settings, results, self.histories)
 
 
-def assess_exam(exam: Exam, models: Models, settings: Settings) -> Assessment:
+def assess_exam(
+    exam: Exam, models: Models, settings: Settings, history: History | None = None
+) -> Assessment:
     if settings.oncology_centre is not None and not exam.patient.get("oncology_centre"):
         centre = as_text(settings.oncology_centre)
         exam = replace(exam, patient={**exam.patient, "oncology_centre": centre})
-    return next(assess_exams([exam.findings(models.own_fields)], models, settings, [exam]))
+    results = assess_lesions(exam.findings(models.own_fields), models, settings.thresholds)
+    histories = [(history or {}).get(texts.get(LESION_ID, ""), ()) for texts in exam.lesions]
+    return _with_units_queried(_advised(exam, models, settings, tuple(results), histories))
 
 
 def assess_exams(
@@ -58,7 +131,7 @@ def assess_exams(
     settings: Settings,
     typed: Sequence[Exam] = (),
 ) -> Iterator[Assessment]:
-    """Many exams, faster than one by one. `typed` are the same exams as texts, if there are any."""
+    """A file's exams, faster than one by one. `typed` are the same as texts, if there are any."""
     blank = Exam()
     for start in range(0, len(exams), _BATCH):
         batch = exams[start : start + _BATCH]
@@ -66,12 +139,34 @@ def assess_exams(
         results = iter(assess_lesions(lesions, models, settings.thresholds))
         for position, exam in enumerate(batch, start):
             own = tuple(islice(results, len(exam)))
-            advice = tuple([lesion_advice(each, models.risk) for each in own])
-            yield Assessment(
-                typed[position] if typed else blank,
-                models,
-                settings.thresholds,
-                own,
-                advice,
-                leading_lesion(own, advice),
+            yield _advised(typed[position] if typed else blank, models, settings, own)
+
+
+def _advised(
+    exam: Exam,
+    models: Models,
+    settings: Settings,
+    results: tuple[Results, ...],
+    histories: Sequence[Sequence[EarlierLesion]] = (),
+) -> Assessment:
+    own = map(lesion_advice, results, repeat(models.risk), repeat(settings), histories or repeat(()))
+    advice = without_reassurance(list(own))
+    lead, plan = leading_lesion(advice), exam_plan(advice)
+    return Assessment(exam, models, settings, results, advice, lead, plan, histories)
+
+
+def _with_units_queried(assessment: Assessment) -> Assessment:
+    """A bare size holds up its lesion's advice if centimetres would change that lesion's plan."""
+    lesions, advice = [each.findings for each in assessment.lesions], list(assessment.advice)
+    for at, own in enumerate(assessment.advice):
+        if own.finished and (readings := list(centimetre_readings(lesions[at]))):
+            unsettled = tuple(
+                name
+                for name, larger in readings
+                if assessment.supposing([*lesions[:at], larger, *lesions[at + 1 :]]).advice[at].plan
+                != own.plan
             )
+            advice[at] = own._replace(unsettled=unsettled, finished=not unsettled)
+    return assessment._replace(
+        advice=tuple(advice), leading=leading_lesion(advice), plan=exam_plan(advice)
+    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ovarian_desktop.assessment.plan import PlanAction
 from ovarian_desktop.assessment.advice import Advice, leading_lesion, lesion_advice, may_guide_care
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.results import Results, with_scores
@@ -15,13 +16,9 @@ from ovarian_desktop.scores.adnex import adnex
 from ovarian_desktop.scores.bands import Band
 
 CURVE = np.geomspace(2, 10_000, 48).tolist()
-# Every value that the form takes, to two significant figures.
-_LADDER = [
-    *range(1, 10),
-    *(digits * 10**power for power in range(4) for digits in range(10, 100)),
-    100_000,
-]
-_UNUSED = NotGiven()
+# To two significant figures, over the values that a benign mass plausibly gives.
+_LADDER = [*range(5, 100), *range(100, 1001, 10)]
+HIGHEST_PLAUSIBLE = _LADDER[-1]
 
 Curves = dict[str, list[float]]
 """The risk at each CA 125 of CURVE, all else as found, by the id of each model with a result."""
@@ -43,45 +40,38 @@ def ca125_curves(assessment: Assessment, lesion: int) -> Curves:
 
 class TippingPoint(NamedTuple):
     value: int | None
-    """None if the advice changes at any value."""
+    """The last value at which the action is still another. None if there is none."""
     rises: bool
-    """The advice changes above the value, and otherwise below it."""
-    advice: Advice
-    results: Results
+    """The action holds above the value, and otherwise below it."""
+    action: PlanAction
 
 
 def tipping_points(assessment: Assessment) -> list[TippingPoint] | None:
-    """At which values the exam's next step would change. None unless the result is pending."""
-    lesions, now = [each.findings for each in assessment.lesions], assessment.top_line
-    if not lesions[0].is_empty("ca125") or not assessment.finished or now.band is None:
+    """The values of CA 125 that would change the action. None unless the exam lacks only that."""
+    lesions, plan = [each.findings for each in assessment.lesions], assessment.plan
+    first = lesions[0]
+    if not (plan and first.is_empty("ca125") and assessment.finished):
         return None
-    model = assessment.models.risk
+    if "postmenopausal" not in first.values:
+        return None
 
     @cache
-    def advice_at(value: float) -> tuple[Advice, Results]:
-        variants = [_with_ca125(findings, value) for findings in lesions]
-        prevalence, unused = assessment.thresholds.prevalence, repeat(_UNUSED)
-        risks = model.assess(variants, prevalence) if may_guide_care(model) else unused
-        results = with_scores(variants, risks, unused)
-        advice = [lesion_advice(each, model) for each in results]
-        lead = leading_lesion(results, advice)
-        return advice[lead], results[lead]
+    def action_at(value: float) -> PlanAction:
+        supposed = assessment.supposing([_with_ca125(findings, value) for findings in lesions])
+        return max(each.least.action for each in supposed.advice)
 
-    def step(advice: Advice) -> int:
-        # Intermediate and high risk have the same next step.
-        return min(advice.concern, Band.INTERMEDIATE)
+    def first_at(action: int) -> int:
+        # No plan eases as CA 125 rises, so bisection finds each change.
+        return bisect_left(_LADDER, action, key=action_at)
 
-    def first_at(level: int) -> int:
-        # No risk falls as CA 125 rises, so bisection finds each change.
-        return bisect_left(_LADDER, level, key=lambda value: step(advice_at(value)[0]))
-
-    def point(rung: int, rises: bool, always: bool) -> TippingPoint:
-        return TippingPoint(None if always else _LADDER[rung], rises, *advice_at(_LADDER[rung]))
-
-    rises = {first_at(level + 1) for level in range(step(now), Band.INTERMEDIATE)} - {len(_LADDER)}
-    points = [point(rung, True, rung == 0) for rung in sorted(rises)]
-    if same := first_at(step(now)):
-        points.append(point(same - 1, False, same == len(_LADDER)))
+    rungs = {first_at(action) for action in PlanAction if action > plan.action} - {len(_LADDER)}
+    points = [
+        TippingPoint(_LADDER[rung - 1] if rung else None, True, action_at(_LADDER[rung]))
+        for rung in sorted(rungs)
+    ]
+    if same := first_at(plan.action):
+        value = _LADDER[same] if same < len(_LADDER) else None
+        points.append(TippingPoint(value, False, action_at(_LADDER[same - 1])))
     return points
 
 

@@ -6,6 +6,8 @@ lists the scores that existed when the exam was saved.
 
 from typing import Any
 
+from ovarian_desktop.assessment.flags import Flag
+from ovarian_desktop.assessment.plan import Plan
 from ovarian_desktop.assessment.advice import Advice
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.results import Results
@@ -18,22 +20,45 @@ LSSVM = "lssvm"
 
 def issued_results(assessment: Assessment) -> dict[str, Any]:
     lesions = [
-        {"advice": advice_codes(advice, results), "scores": _scores(results, assessment)}
+        {"advice": _lesion_codes(advice, results), "scores": _scores(results, assessment)}
         for results, advice in zip(assessment.lesions, assessment.advice, strict=True)
     ]
-    lead = assessment.leading
-    exam = advice_codes(assessment.top_line, assessment.lesions[lead])
-    exam |= {"finished": assessment.finished, "leading": lead}
-    return {"advice": exam, "lesions": lesions, "declared": list(SCORES)}
+    return {"advice": exam_codes(assessment), "lesions": lesions, "declared": list(SCORES)}
 
 
-def advice_codes(advice: Advice, results: Results) -> dict[str, Any]:
+def exam_codes(assessment: Assessment) -> dict[str, Any]:
+    lead, own, due = assessment.leading, assessment.own_plan, assessment.due
     return {
-        "band": advice.band and int(advice.band),
+        **_lesion_codes(assessment.top_line, assessment.lesions[lead]),
+        **_plan_codes(assessment.plan),
+        "flags": [flag.value for flag in assessment.flags],
+        "finished": assessment.finished,
+        "leading": lead,
+        "clears": assessment.clears,
+        "guideline": assessment.settings.guideline,
+        "referral_risk": assessment.settings.referral_risk,
+        "own_action": own.action.code if own else None,
+        "own_rescan_months": own.months if own else None,
+        "due": due.isoformat() if due else None,
+    }
+
+
+def _lesion_codes(advice: Advice, results: Results) -> dict[str, Any]:
+    return {
+        "band": int(advice.band) if advice.band else None,
         "finished": advice.finished,
         "pregnant": bool(results.findings.values.get("pregnant")),
-        "orads": results.orads and results.orads.category,
+        "orads": advice.orads.category if advice.orads else None,
+        **_plan_codes(advice.plan),
+        "flags": [flag.value for flag in advice.flags],
+        "growth": advice.change.growth if advice.change else None,
     }
+
+
+def _plan_codes(plan: Plan | None) -> dict[str, Any]:
+    if plan is None:
+        return {"action": None, "rescan_months": None, "today": False}
+    return {"action": plan.action.code, "rescan_months": plan.months, "today": plan.today}
 
 
 def _scores(results: Results, assessment: Assessment) -> dict[str, dict[str, Any]]:

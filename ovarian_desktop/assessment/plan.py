@@ -1,7 +1,7 @@
 """A plan: what to do, and when."""
 
 import calendar
-from datetime import date
+from datetime import MAXYEAR, date, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ ACTIONS = {action.code: action for action in PlanAction}
 
 class Plan(NamedTuple):
     action: PlanAction
-    months: int | None = None
+    months: float | None = None
     """To the next scan, where there is to be one."""
     today: bool = False
     """She is to be seen today."""
@@ -35,5 +35,9 @@ class Plan(NamedTuple):
     def due(self, scanned: date) -> date | None:
         if self.months is None:
             return None
-        year, month = divmod(12 * scanned.year + scanned.month - 1 + self.months, 12)
-        return date(year, month + 1, min(scanned.day, calendar.monthrange(year, month + 1)[1]))
+        whole, part = divmod(self.months, 1)
+        year, month = divmod(12 * scanned.year + scanned.month - 1 + int(whole), 12)
+        if year >= MAXYEAR:
+            return None
+        day = min(scanned.day, calendar.monthrange(year, month + 1)[1])
+        return date(year, month + 1, day) + timedelta(round(30 * part))

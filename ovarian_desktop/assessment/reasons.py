@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.models.inputs import Array
 from ovarian_desktop.models.risk import Risk
-from ovarian_desktop.scores.bands import count_in
+from ovarian_desktop.scores.bands import BAND_EDGES, band_of, count_in
 
 MOST_REASONS = 9
 """Each further finding doubles the work, so the weakest beyond these count as OTHERS."""
@@ -68,9 +69,27 @@ def _shapley(subsets: NDArray[np.int_], values: Array) -> list[float]:
     return moves
 
 
-def women_in_100(assessment: Assessment) -> int | None:
-    """The top line's risk. None unless it rests on a validated risk and is final."""
-    top = assessment.top_line
-    if not assessment.finished or top.band is None or (top.risk is None and top.band.refers):
+class Frequency(NamedTuple):
+    count: int
+    """Women in 100."""
+    lesion: int
+    """The position of the lesion with the highest risk."""
+    at_most: bool
+    """A benign descriptor puts the risk lower than the model does."""
+
+
+def women_in_100(assessment: Assessment) -> Frequency | None:
+    """None unless the advice is final and rests on a validated risk that nothing overrules."""
+    advice = assessment.advice
+    risks = {at: a.reading.estimate.risk for at, a in enumerate(advice) if a.reading.estimate}
+    if not risks or not all(each.finished for each in advice):
         return None
-    return 0 if top.risk is None else count_in(100, top.risk)
+    lesion = max(risks, key=risks.__getitem__)
+    risk, reading = risks[lesion], advice[lesion].reading
+    category = max(each.category for each in advice)
+    if category >= 4 and band_of(risk) < category:
+        return None
+    if any(each.flags for each in advice) and not band_of(risk).refers:
+        return None
+    count = count_in(100, risk, (*BAND_EDGES, assessment.settings.referral_risk))
+    return Frequency(count, lesion, reading.basis == "descriptor" and count > 0)

@@ -16,7 +16,7 @@ from ovarian_desktop.models.shipped import (
 from ovarian_desktop.models.tumour_types import TypeModel, Types
 from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.descriptors import benign_descriptor
-from ovarian_desktop.scores.orads import Orads
+from ovarian_desktop.scores.orads import NotApplicable, Orads
 from ovarian_desktop.scores.registry import SCORES, Score, attempts
 
 
@@ -36,10 +36,6 @@ class Models:
 
 def demonstration_models(risk_model: str = DEFAULT_RISK_MODEL) -> Models:
     return Models(shipped_risk_model(risk_model), shipped_type_model())
-
-
-class NoModel(NotGiven):
-    """No model applies. The argument is "pregnant", or the finding that is no lesion."""
 
 
 class Results(NamedTuple):
@@ -99,7 +95,7 @@ def _where_models_apply(results: Results) -> Results:
 
 def _no_model_applies(findings: Findings) -> NotGiven | None:
     if findings.values.get("pregnant"):
-        return NoModel("pregnant")
+        return NotApplicable("pregnant")
     if not findings.has_lesion:
-        return NoModel(findings.values["finding"])
+        return NotApplicable(findings.values["finding"])
     return findings.unreadable("pregnant", "finding")

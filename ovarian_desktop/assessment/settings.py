@@ -1,11 +1,17 @@
 """What a workstation can set. `record.settings` loads and saves it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.scores.bands import REFERRAL_RISK
+from ovarian_desktop.scores.registry import Score, shown_scores
+
+
+RMI_CUT_OFFS = {"rmi-200": 200, "rmi-250": 250}
 
 
 @dataclass(frozen=True)
@@ -14,10 +20,29 @@ class Settings:
     clinic_name: str = ""
     oncology_centre: bool | None = None
     """ADNEX needs it, and it has no default: None means that it is still to be asked."""
+    guideline: Literal["iota", "orads", "rmi-200", "rmi-250"] = "iota"
+    """What gives the risk band."""
+    referral_risk: Annotated[float, Field(ge=0.01, le=0.5)] = REFERRAL_RISK
+    """From this risk, by ADNEX or the clinic's own model, the plan is oncology."""
     thresholds: Thresholds = field(default_factory=Thresholds)
     demonstration_model: str = "LS-SVM1 RBF"
     """The shipped model that is shown while no local one is in use."""
+    fold_demonstration: bool = False
+    """A demonstration model's panel starts folded."""
     idle_minutes: Annotated[int, Field(ge=1, le=240)] = 10
+
+    def with_cut_off(self, score: Score) -> Score:
+        """The score as this clinic reads it."""
+        if score.id == "adnex":
+            return replace(score, cut_off=self.referral_risk)
+        if score.id == "rmi1" and self.guideline in RMI_CUT_OFFS:
+            return replace(score, cut_off=RMI_CUT_OFFS[self.guideline])
+        return score
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        """Those of the screen and the report, in their order."""
+        return list(map(self.with_cut_off, shown_scores()))
 
     def by_name(self) -> dict[str, Any]:
         """Every setting, with the thresholds among the others."""

@@ -39,6 +39,12 @@ def count_in(total: int, risk: float, edges: Iterable[float] = BAND_EDGES) -> in
     return count
 
 
+def complement(risk: float, edges: Iterable[float] = BAND_EDGES) -> str:
+    """What is left of the risk as it is shown, so that the two figures add up to 100%."""
+    shown = count_in(1000, risk, edges) / 1000 if 0.001 <= risk <= 0.999 else risk
+    return percent(round(1 - shown, 12), ())
+
+
 def percent(risk: float, edges: Iterable[float] = BAND_EDGES) -> str:
     """A risk as it is shown: never 0% or 100%, and on its own side of every edge."""
     if risk < 0.001:

@@ -1,15 +1,17 @@
 """O-RADS US v2022 (American College of Radiology): the category, its row and its management."""
 
+import math
 from typing import NamedTuple
 
-from ovarian_desktop.exam.findings import Findings, Needs
+from ovarian_desktop.exam.findings import Findings, Needs, NotGiven
 from ovarian_desktop.exam.rules import SOLID_PART
 from ovarian_desktop.scores import orads_typical
-from ovarian_desktop.scores.orads_management import BY_CATEGORY, Management, smooth_cyst_follow_up
+from ovarian_desktop.scores.orads_management import BY_CATEGORY, MONTHS, Management, smooth_cyst_follow_up
 
 INPUTS = (
     *("postmenopausal", "finding", "lesion_type", "lesion_mm", "locules", "papillations", "wall"),
     *("content", "shadows", "typical_lesion", "colour_score", "ascites", "metastases"),
+    *("age", "late_menopause", "internal_flow", "ascites_other_cause"),
 )
 
 
@@ -24,50 +26,63 @@ class Orads(NamedTuple):
     """The typical lesion that the examiner named."""
     objection: str = ""
     """The code of the finding for which the label was set aside."""
-    review: bool = False
-    """It looks haemorrhagic after the menopause."""
+    open_questions: tuple[str, ...] = ()
+    """Fields on which the label still depends. Meanwhile the more cautious reading is given."""
+    months: int | None = None
+    """To the next scan, where they are counted from an earlier one."""
+
+
+class NotApplicable(NotGiven):
+    """The argument is "pregnant", or the finding that is no lesion."""
 
 
 def orads(findings: Findings) -> Orads:
     values = findings.values
-    spread = values.get("ascites") or values.get("metastases")
+    ascites = values.get("ascites") and not values.get("ascites_other_cause")
+    spread = "nodules" if values.get("metastases") else "ascites" if ascites else None
     try:
         lesion = _of_lesion(findings)
-    except Needs as needs:
-        if not spread:
-            unanswered = (name for name in ("ascites", "metastases") if name not in values)
-            raise Needs(*needs.fields, *unanswered) from None
-        raise
+    except NotGiven as reason:
+        if spread:
+            return Orads(5, spread, BY_CATEGORY[5])
+        unanswered = [name for name in ("ascites", "metastases") if name not in values]
+        if isinstance(reason, Needs):
+            raise Needs(*reason.args, *unanswered) from None
+        raise Needs(*unanswered) if unanswered else reason from None
     if lesion.category == 5:
         return lesion
     if not spread:
         if lesion.category != 0:
             findings.need("ascites", "metastases")
         return lesion
-    # The sources differ on ascites beside a benign-looking lesion. It is never a quiet 2.
-    row = "ascites" if lesion.category >= 3 else "ascites-alone"
-    row = "nodules" if values.get("metastases") else row
-    return lesion._replace(category=5, row=row, management=BY_CATEGORY[5])
+    if spread == "ascites" and lesion.category < 3:
+        spread = "ascites-alone"
+    return Orads(5, spread, BY_CATEGORY[5], label=lesion.label, objection=lesion.objection)
 
 
 def _of_lesion(findings: Findings) -> Orads:
     if needs := findings.unreadable("finding", "typical_lesion"):
         raise needs
     if not findings.has_lesion:
-        if findings.values["finding"] == "none":
+        if (finding := findings.values["finding"]) == "none":
             return Orads(1, "no-lesion", BY_CATEGORY[1])
-        return Orads(0, "unassessable", BY_CATEGORY[0])
+        if finding == "not-assessable":
+            return Orads(0, "unassessable", BY_CATEGORY[0])
+        raise NotApplicable(finding)
     label = findings.values.get("typical_lesion")
     if label is None:
         return _by_descriptors(findings)
-    objection = orads_typical.objection(label, findings)
-    if objection is None:
-        return Orads(*orads_typical.scored(label, findings), label=label)
-    scored = _by_descriptors(findings)._replace(label=label, objection=objection)
-    if label == "haemorrhagic" and findings.values.get("postmenopausal"):
-        management = Management.REVIEW if scored.category <= 2 else scored.management
-        return scored._replace(management=management, review=True)
-    return scored
+    if objection := orads_typical.objection(label, findings):
+        return _by_descriptors(findings)._replace(label=label, objection=objection)
+    typical = Orads(*orads_typical.scored(label, findings), label=label)
+    if questions := orads_typical.open_questions(label, findings):
+        cautious = max(typical, _by_descriptors(findings), key=_caution)
+        return cautious._replace(label=label, open_questions=questions)
+    return typical
+
+
+def _caution(score: Orads) -> tuple[int, bool, float]:
+    return score.category, bool(score.lacks), -MONTHS.get(score.management, math.inf)
 
 
 def _by_descriptors(findings: Findings) -> Orads:

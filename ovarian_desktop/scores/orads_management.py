@@ -20,8 +20,28 @@ class Management(StrEnum):
     GYNAECOLOGIST_OR_IMAGING = auto()
     SPECIALIST = auto()
     ONCOLOGIST = auto()
+    # At a later scan.
+    SMALLER = auto()
+    STABLE = auto()
+    STABLE_TWO_YEARS = auto()
+    LARGER = auto()
+    LARGER_AT_TWO_YEARS = auto()
+    GYNAECOLOGIST_STABLE = auto()
+    GYNAECOLOGIST_ALONE = auto()
 
 
+MONTHS: dict[Management | None, int] = {
+    Management.OPTIONAL_AT_12: 12,
+    Management.AT_12: 12,
+    Management.AT_12_UNLESS_REMOVED: 12,
+    Management.AT_6: 6,
+    Management.AT_3: 2,
+    Management.REVIEW: 2,
+    Management.CONFIRM: 2,
+    Management.GYNAECOLOGIST: 6,
+    Management.GYNAECOLOGIST_OR_IMAGING: 6,
+}
+"""To the next scan. One at 2–3 months falls due at two."""
 BY_CATEGORY = {
     0: Management.REPEAT,
     1: Management.NONE,
@@ -46,6 +66,8 @@ def typical_follow_up(label: str, findings: Findings) -> Management:
     """For a typical haemorrhagic cyst, dermoid or endometrioma under 100 mm."""
     (size,) = findings.need("lesion_mm")
     if label == "haemorrhagic":
+        if findings.need("postmenopausal") == [True]:
+            return Management.REVIEW
         return Management.NONE if size <= 50 else Management.AT_3
     if label == "dermoid" and size <= 30:
         return Management.OPTIONAL_AT_12

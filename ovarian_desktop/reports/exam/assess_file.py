@@ -33,10 +33,13 @@ def assess_file(
     if model:
         models = _with_file(models, model)
     read = read_exams(source, options, own=models.own_fields, progress=portion(progress, 0, 0.3))
-    lesions = [lesion.at_centre(settings.oncology_centre) for lesion in read.findings]
-    rows = assess_table(lesions, models, settings.thresholds, portion(progress, 0.3, 0.85))
+    rows = assess_table(read.findings, models, settings, portion(progress, 0.3, 0.85))
     progress(0.85, "Writing")
-    write_table(output, column_names(), rows)
+    names = column_names()
+    if any(outcomes := [lesion.values.get("outcome") for lesion in read.findings]):
+        names += ("outcome",)
+        rows = [(*row, outcome) for row, outcome in zip(rows, outcomes, strict=True)]
+    write_table(output, names, rows)
     return "\n".join((read.summary, *read.notes))
 
 

@@ -26,13 +26,15 @@ from ovarian_desktop.scores.registry import SCORES
 
 Cell = str | float | None
 
-_TYPES = tuple(f"p_{name}" for name in TUMOUR_TYPES)
+_TYPES = {name: f"p_{name}" for name in TUMOUR_TYPES}
 COLUMNS = (
     *("patient_id", "lssvm_model", "lssvm_risk", "lssvm_low", "lssvm_high", "lssvm_decision"),
-    *(*_TYPES, "rmi1", "rmi2", "rmi3", "rmi4", "adnex_risk", "lr2_risk", "simple_rules", "orads"),
+    *_TYPES.values(),
+    *("rmi1", "rmi2", "rmi3", "rmi4", "adnex_risk", "lr2_risk", "simple_rules", "orads"),
     *("problems", "side", "types_model", "adnex_model", *(f"adnex_{name}" for name in OUTCOMES)),
     *("benign_descriptor", "simple_rules_features", "orads_row", "orads_management"),
     *("lesion_band", "exam_advice", "exam_next_step", "exam_basis", "exam_notes"),
+    *("exam_action", "exam_rescan_months", "growth", "lesion_action", "exam_flags"),
 )
 """Outside programs rely on this order. The columns of a newly declared score follow it."""
 
@@ -48,7 +50,7 @@ def lesion_records(assessment: Assessment) -> list[dict[str, Cell]]:
 
 
 def assess_table(
-    lesions: Sequence[Findings], models: Models, thresholds: Thresholds, progress: Progress = silent
+    lesions: Sequence[Findings], models: Models, settings: Settings, progress: Progress = silent
 ) -> list[tuple[Cell, ...]]:
     """One row of `column_names` for each lesion, in order."""
     rows: list[tuple[Cell, ...]] = [()] * len(lesions)
@@ -56,7 +58,7 @@ def assess_table(
     exams = exams_in(lesion.values for lesion in lesions)
     findings = [[lesions[at] for at in exam] for exam in exams]
     for done, assessment in enumerate(
-        assess_exams(findings, models, Settings(thresholds=thresholds))
+        assess_exams(findings, models, settings)
     ):
         if done % 1000 == 0:
             progress(done / len(exams), "Assessing")
@@ -66,10 +68,16 @@ def assess_table(
 
 
 def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[str, Cell]]:
-    top = top_line_text(assessment)
+    top, plan, exam = top_line_text(assessment), assessment.plan, empty.copy()
+    exam["exam_advice"], exam["exam_next_step"] = top.headline, top.next_step
+    exam["exam_basis"], notes = top.basis, " ".join(top.notes)
+    if plan:
+        exam["exam_action"], exam["exam_rescan_months"] = plan.action.code, plan.months
+    if top.flags:
+        exam["exam_flags"] = " ".join(assessment.flags)
     for results, own in zip(assessment.lesions, assessment.advice, strict=True):
         findings, risk, types, descriptor, scores = results
-        cells = empty.copy()
+        cells = exam.copy()
         cells["patient_id"] = findings.values.get("patient_id")
         cells["side"] = findings.values.get("side")
         for key, result in scores.items():
@@ -81,19 +89,22 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
             cells["lssvm_low"], cells["lssvm_high"] = risk.low, risk.high
             cells["lssvm_decision"] = decision_text(assessment.scale(risk).decision(risk.risk))
         if isinstance(types, Types):
-            cells.update(zip(_TYPES, types.probabilities, strict=True))
+            cells.update(zip(map(_TYPES.__getitem__, types.model.types), types.probabilities, strict=True))
             cells["types_model"] = types.model.card.title
         if adnex := results.adnex:
             cells["adnex_model"] = model_name(adnex)
         if isinstance(descriptor, str):
             cells["benign_descriptor"] = descriptor
-        if orads := results.orads:
+        if orads := own.orads:
             cells["orads_row"], cells["orads_management"] = row_text(orads), management_text(orads)
         cells["problems"] = "; ".join(_problems(results))
-        cells["lesion_band"] = BANDS[own.band] if own.band else None
-        cells["exam_advice"], cells["exam_next_step"] = top.headline, top.next_step
-        cells["exam_basis"] = top.basis
-        cells["exam_notes"] = " ".join((*top.notes, *_cautions(results, top)))
+        if band := own.band:
+            cells["lesion_band"] = BANDS[band]
+        if own_plan := own.plan:
+            cells["lesion_action"] = own_plan.action.code
+        if own.change:
+            cells["growth"] = own.change.growth
+        cells["exam_notes"] = " ".join((notes, *_cautions(results))).strip()
         yield cells
 
 
@@ -114,13 +125,10 @@ def _problems(results: Results) -> Iterator[str]:
         yield f"not assessed: {', '.join(empty)}"
 
 
-def _cautions(results: Results, top: TopLineText) -> Iterator[str]:
+def _cautions(results: Results) -> Iterator[str]:
     if results.findings.values.get("simulated"):
         yield "Simulated patient."
     for result in (results.lssvm, results.types):
         if not isinstance(result, NotGiven) and result.out_of_range:
             fields = ", ".join(result.out_of_range)
             yield f"Outside the training range of {result.model.card.name}: {fields}."
-    if results.orads and results.orads.objection:
-        said = " ".join(top.notes)
-        yield from (note for note in label_notes(results.orads) if note not in said)

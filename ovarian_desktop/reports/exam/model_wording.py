@@ -11,7 +11,7 @@ from ovarian_desktop.exam.listing import written
 from ovarian_desktop.models.decision import Decision
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
-from ovarian_desktop.scores.bands import BAND_EDGES, count_in, percent
+from ovarian_desktop.scores.bands import BAND_EDGES, complement, percent
 
 
 class RiskWording(NamedTuple):
@@ -39,8 +39,6 @@ def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
         decision = f"Below {cut_off}: classed {decision_text(classed)}"
     else:
         decision = "Not classed until the exam is finished"
-    # The complement of the figure that is shown, so that the two add up to 100.
-    shown = count_in(1000, risk.risk, edges) / 1000 if 0.001 <= risk.risk <= 0.999 else risk.risk
     low, high = (percent(edge, ()) for edge in scale.uncertain)
     zone = f" Hatched: uncertain, {low} to {high}." if low != high else ""
     levels = (
@@ -53,18 +51,22 @@ def risk_wording(risk: Risk, assessment: Assessment) -> RiskWording:
         interval = f"{risk.model.interval_level:.0%} interval {limits}"
     return RiskWording(
         percent(risk.risk, edges),
-        percent(round(1 - shown, 12), ()),
+        complement(risk.risk, edges),
         interval,
         decision,
         f"Lines: levels {', '.join(levels)}.{zone}",
     )
 
 
-def type_shares(types: Types) -> list[tuple[str, str]]:
-    return [
-        (name.capitalize(), percent(share, ()))
-        for name, share in zip(types.model.types, types.probabilities, strict=True)
-    ]
+def type_shares(types: Types) -> list[tuple[str, str, float]]:
+    """Each malignant type's share of the malignant risk: name, figure and value.
+
+    The type model is not the one behind the risk, so its own benign share is never shown.
+    """
+    shares = dict(zip(types.model.types, types.probabilities, strict=True))
+    del shares["benign"]
+    total = sum(shares.values())
+    return [(name.capitalize(), percent(p / total, ()), p / total) for name, p in shares.items()]
 
 
 def finding_text(name: str, findings: Findings) -> str:

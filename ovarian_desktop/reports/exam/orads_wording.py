@@ -1,6 +1,7 @@
 """O-RADS's rows, management and objections to a typical label, in words."""
 
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.findings import Needs
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.scores.orads import Orads
@@ -58,17 +59,34 @@ _MANAGEMENT = {
     Management.SPECIALIST: "Specialist scan, MRI or the oncologist's protocol; "
     "gynaecologist with oncology input, or gynaecological oncologist",
     Management.ONCOLOGIST: "Refer to a gynaecological oncologist",
+    Management.SMALLER: "It is smaller, so no more scans are needed",
+    Management.STABLE: "It has not grown: scan again, until 24 months from the first scan",
+    Management.STABLE_TWO_YEARS: "It has been stable for two years, so no more scans are needed",
+    Management.LARGER: "It is larger: scan at 12 and 24 months from the first scan",
+    Management.LARGER_AT_TWO_YEARS: "It is larger after two years of follow-up: gynaecologist",
+    Management.GYNAECOLOGIST_STABLE: "Gynaecologist; it has not grown, so scan at 12 and 24 "
+    "months from the first scan",
+    Management.GYNAECOLOGIST_ALONE: "It has not grown in two years: the gynaecologist decides on "
+    "further scans",
 }
+# The plan's own words say all that these do.
+_PLAIN = (
+    *(Management.NONE, Management.AT_12, Management.AT_6, Management.AT_3, Management.REPEAT),
+    *(Management.AT_12_UNLESS_REMOVED, Management.GYNAECOLOGIST, Management.SPECIALIST),
+    Management.ONCOLOGIST,
+)
 _OBJECTIONS = {
     "solid": "there is a solid part",
     "not-unilocular": "it is not unilocular",
     "postmenopausal": "she is postmenopausal",
     "locules": "it has more than three locules",
-    "locules-unsure": "it may have more than three locules",
-    "flow": "there is flow",
+    "late-menopause": "the menopause was five years ago or more",
+    "flow": "there is flow inside it",
+    "vascular": "its flow is moderate or very strong",
+    "content": "its content is not typical",
+    "solid-atypical": "it is irregular, or has papillations or shadows",
     "irregular": "the wall is irregular",
-    "not-simple": "it is not a simple cyst",
-    "large": "it is over 30 mm",
+    "large": "it is too large",
 }
 
 
@@ -80,10 +98,16 @@ def management_text(score: Orads) -> str:
     return why(Needs(*score.lacks)) if score.management is None else _MANAGEMENT[score.management]
 
 
+def more_advice(score: Orads) -> str:
+    """The management, where it says more than a plan's action and interval can."""
+    return "" if score.management in _PLAIN else f"O-RADS: {management_text(score)}."
+
+
 def label_notes(score: Orads) -> tuple[str, ...]:
-    if not score.objection:
-        return ()
-    note = (
-        f"The O-RADS label “{_LABELS[score.label]}” is set aside: {_OBJECTIONS[score.objection]}."
-    )
-    return (note, f"{_MANAGEMENT[Management.REVIEW]}.") if score.review else (note,)
+    if score.objection:
+        name, objection = _LABELS[score.label], _OBJECTIONS[score.objection]
+        return (f"The O-RADS label “{name}” is set aside: {objection}.",)
+    if score.open_questions:
+        name, fields = _LABELS[score.label], listed(map(label_of, score.open_questions))
+        return (f"The label “{name}” depends on {fields}. Meanwhile the plan is the more cautious.",)
+    return ()

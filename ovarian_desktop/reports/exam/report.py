@@ -10,7 +10,8 @@ from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam import findings_text
-from ovarian_desktop.reports.exam.advice_wording import lesion_name, pending_ca125, top_line_text
+from ovarian_desktop.reports.exam.advice_wording import lesion_name, own_plan_text
+from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, top_line_text
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.reports.exam.page import ExamReport, Result
 from ovarian_desktop.reports.exam.reason_wording import why
@@ -28,7 +29,7 @@ def exam_report(
     names = [lesion_name(assessment, position) for position in range(len(lesions))]
     results = [
         (max((row.name for row in rows), key=len), [_score(row) for row in rows])
-        for rows in zip(*map(score_rows, lesions), strict=True)
+        for rows in zip(*(score_rows(assessment, at) for at in range(len(lesions))), strict=True)
     ]
     risks = (each.lssvm for each in lesions if isinstance(each.lssvm, Risk))
     risk_card = next((risk.model for risk in risks), models.risk).card
@@ -40,7 +41,7 @@ def exam_report(
         cards.append(models.types.card)
         results.append((models.types.card.title, [_types(each) for each in lesions]))
     lead = f"{names[assessment.leading]}: " if len(lesions) > 1 else ""
-    basis = f"{lead}{top.basis}" + (f" ({top.guideline})." if top.guideline else ".")
+    basis = top.basis and f"{lead}{top.basis}."
     versions = [f"Ovarian Desktop {__version__}"]
     versions += (f"{card.title}, version {card.version}" for card in cards)
     return ExamReport(
@@ -58,7 +59,7 @@ def exam_report(
         lesions=names,
         results=results,
         headline=": ".join(filter(None, (top.headline, top.next_step))),
-        advice=list(filter(None, (basis, *top.notes, pending_ca125(assessment)))),
+        advice=list(filter(None, (own_plan_text(assessment), basis, *top.notes, pending_ca125(assessment)))),
         versions="; ".join(versions) + f". {_published(first)}",
     )
 
@@ -113,6 +114,6 @@ def _lssvm(results: Results, assessment: Assessment) -> Result:
 def _types(results: Results) -> Result:
     if isinstance(types := results.types, NotGiven):
         return Result("", f"{why(types)}.")
-    shares = ", ".join(map(" ".join, type_shares(types)))
-    sentences = (f"{shares}.", beyond_training(types.out_of_range), "Not part of the advice.")
+    shares = ", ".join(f"{name} {figure}" for name, figure, _ in type_shares(types))
+    sentences = (f"If malignant: {shares}.", beyond_training(types.out_of_range), "Not part of the advice.")
     return Result("", " ".join(filter(None, sentences)))

@@ -5,6 +5,7 @@ from functools import singledispatch
 from itertools import compress
 from typing import NamedTuple
 
+from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
@@ -19,14 +20,15 @@ from ovarian_desktop.reports.exam.orads_wording import (
 )
 from ovarian_desktop.reports.exam.reason_wording import briefly, why
 from ovarian_desktop.scores.adnex import Adnex
-from ovarian_desktop.scores.bands import BAND_EDGES, band_of, percent
+from ovarian_desktop.scores.bands import BAND_EDGES, complement, percent
 from ovarian_desktop.scores.orads import Orads
 from ovarian_desktop.scores.registry import Score, shown_scores
 from ovarian_desktop.scores.rmi import Rmi
 from ovarian_desktop.scores.simple_rules import SimpleRules
 
 _LONG_NAMES = {"lr2": "IOTA LR2"}
-ADNEX_OUTCOMES = ("Benign", "Borderline", "Stage I", "Stage II–IV", "Metastatic")
+PHYSIOLOGICAL = "Does not apply to a physiological finding"
+_ADNEX_OUTCOMES = ("Benign", "Borderline", "Stage I", "Stage II–IV", "Metastatic")
 _FEATURES = {
     "B1": "unilocular",
     "B2": "solid part under 7 mm",
@@ -54,25 +56,25 @@ class ScoreRow(NamedTuple):
     """The reading cut to one line, where the whole of it may be long."""
 
 
-def score_rows(results: Results) -> list[ScoreRow]:
+def score_rows(assessment: Assessment, lesion: int) -> list[ScoreRow]:
     """The line of each score that has one."""
-    return [score_row(score, results) for score in shown_scores()]
+    return [score_row(score, assessment, lesion) for score in assessment.settings.scores]
 
 
-def score_row(score: Score, results: Results) -> ScoreRow:
-    result = results.scores[score.id]
+def score_row(score: Score, assessment: Assessment, lesion: int) -> ScoreRow:
+    results, advice = assessment.lesions[lesion], assessment.advice[lesion]
+    result = (advice.orads if score.id == "orads" else None) or results.scores[score.id]
     name = _LONG_NAMES.get(score.id, score.name)
     if isinstance(result, NotGiven):
-        row = ScoreRow(name, "", why(result), brief=briefly(result))
-    elif (value := score.value(result)) is None:
-        row = _described(result, score, ScoreRow(name, "", ""))
-    else:
-        refers = score.refers(value)
-        cut_off = f"{score.cut_off:.0%} cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
+        return ScoreRow(name, "", why(result), brief=briefly(result))
+    if score.is_model and advice.category == 1:
+        return ScoreRow(name, "", PHYSIOLOGICAL)
+    row = ScoreRow(name, "", "")
+    if (value := score.value(result)) is not None:
+        cut_off = f"{100 * score.cut_off:g}% cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
         reading = f"{'At or above' if score.positive(value) else 'Below'} the {cut_off}"
-        row = _described(
-            result, score, ScoreRow(name, written_value(score, value), reading, refers)
-        )
+        row = ScoreRow(name, written_value(score, value), reading, score.refers(value))
+    row = _described(result, score, row)
     if score.id == "adnex" and isinstance(descriptor := results.descriptor, str):
         fits = f"Benign descriptor {descriptor} fits: {DESCRIPTORS[descriptor]}."
         return row._replace(details=(*row.details, fits))
@@ -94,19 +96,21 @@ def _described(result: object, score: Score, row: ScoreRow) -> ScoreRow:
 
 @_described.register
 def _adnex(score: Adnex, _: Score, row: ScoreRow) -> ScoreRow:
-    band = band_of(score.risk)
-    shares = zip(ADNEX_OUTCOMES, score.probabilities, strict=True)
-    details = [", ".join(f"{name} {percent(share, ())}" for name, share in shares) + "."]
+    details = [", ".join(map(" ".join, adnex_shares(score))) + "."]
     details += (f"{label_of(name)} is outside the model's range." for name in score.out_of_range)
-    reading = BANDS[band] + (", but an input is out of range" if score.out_of_range else "")
-    return ScoreRow(model_name(score), percent(score.risk), reading, band.refers, tuple(details))
+    reading = row.reading + (", but an input is out of range" if score.out_of_range else "")
+    return row._replace(name=model_name(score), reading=reading, details=tuple(details))
+
+
+def adnex_shares(score: Adnex) -> list[tuple[str, str]]:
+    shares = [percent(share, ()) for share in score.probabilities[1:]]
+    return list(zip(_ADNEX_OUTCOMES, (complement(score.risk), *shares), strict=True))
 
 
 @_described.register
 def _orads(score: Orads, _: Score, row: ScoreRow) -> ScoreRow:
-    management, reading = management_text(score), row_text(score)
-    notes = (note for note in label_notes(score) if note != f"{management}.")
-    details = (f"{management} ({GUIDELINE}).", *notes)
+    reading = row_text(score)
+    details = (f"By {GUIDELINE} alone: {management_text(score)}.", *label_notes(score))
     reading = reading[0].upper() + reading[1:]
     return ScoreRow(row.name, str(score.category), reading, row.refers, details)
 

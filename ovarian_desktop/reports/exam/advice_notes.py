@@ -1,0 +1,132 @@
+"""The sentences under the top line: the flags, and whatever else should give pause."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from ovarian_desktop.assessment.advice import Advice
+from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.assessment.flags import CA125_LIMITS, Flag
+from ovarian_desktop.assessment.plan import PlanAction
+from ovarian_desktop.assessment.results import Results
+from ovarian_desktop.assessment.settings import RMI_CUT_OFFS
+from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.exam.findings import Needs, NotGiven
+from ovarian_desktop.exam.listing import listed, written
+from ovarian_desktop.exam.rules import SOLID_PART
+from ovarian_desktop.reports.exam import orads_wording
+from ovarian_desktop.reports.exam.advice_wording import lesion_name, model_name
+from ovarian_desktop.reports.exam.growth_wording import change_text
+from ovarian_desktop.reports.exam.reason_wording import why
+from ovarian_desktop.scores.bands import percent
+
+_FLAGS = {
+    Flag.ACUTE_PAIN: "Acute pain: torsion or rupture must be ruled out today.",
+    Flag.IMPRESSION: "The examiner's impression is malignant.",
+    Flag.GROWTH: "It has grown by half or more.",
+    Flag.HISTORY: "She has had ovarian cancer, and O-RADS assumes average risk.",
+    Flag.INHERITED_RISK: "She has an inherited risk, and O-RADS assumes average risk.",
+}
+_CA125 = {
+    True: "CA 125 is {} U/mL, over {} after the menopause: consider asking an oncologist.",
+    False: "CA 125 is {} U/mL, over {} before the menopause: consider asking an oncologist.",
+    None: "CA 125 is {} U/mL, over {}: consider asking an oncologist.",
+}
+
+
+def flag_sentences(assessment: Assessment) -> tuple[str, ...]:
+    sentences = {}
+    for position, own in enumerate(assessment.advice):
+        for flag in own.flags:
+            if flag is Flag.CA125:
+                values = assessment.lesions[position].findings.values
+                after = values.get("postmenopausal")
+                sentence = _CA125[after].format(written(values["ca125"]), CA125_LIMITS[bool(after)])
+            else:
+                sentence = _FLAGS[flag]
+            of_lesion = flag in (Flag.IMPRESSION, Flag.GROWTH)
+            sentences[_named(sentence, assessment, position) if of_lesion else sentence] = None
+    return tuple(sentences)
+
+
+def notes(assessment: Assessment) -> Iterator[str]:
+    plan, lesions = assessment.plan, assessment.lesions
+    first = lesions[0].findings.values
+    referred = plan is not None and plan.action >= PlanAction.SPECIALIST_IMAGING
+    for position, (results, own) in enumerate(zip(lesions, assessment.advice, strict=True)):
+        if said := list(_of_lesion(results, own, assessment, referred)):
+            yield from said if len(lesions) == 1 else [_named(" ".join(said), assessment, position)]
+    if first.get("pregnant"):
+        yield "No risk model has been validated in pregnancy."
+    if first.get("age", 40) < 40 and any(
+        results.findings.values.get("lesion_type") in SOLID_PART and own.category > 1
+        for results, own in zip(lesions, assessment.advice, strict=True)
+    ):
+        yield "Under 40, with solid tissue: consider LDH, AFP and hCG."
+    if not assessment.finished:
+        return
+    if "history_ovarian_cancer" not in first and plan and plan.action < PlanAction.GYNAECOLOGIST:
+        if any(own.category > 1 for own in assessment.advice):
+            yield "Earlier ovarian cancer is unanswered, and the plan assumes average risk."
+    if assessment.one_of_two:
+        yield "Both sides have a lesion, and this advice is for the one described."
+    elif sides := assessment.undescribed:
+        if len(sides) == 1 and len(lesions) == 1:
+            yield f"The {sides[0]} side is not described."
+        elif len(lesions) == 1:
+            yield "The other side is not described."
+        else:
+            yield f"Nothing is described on the {listed(sides, 'or')} side."
+
+
+def _named(sentences: str, assessment: Assessment, position: int) -> str:
+    if len(assessment.lesions) == 1:
+        return sentences
+    return f"{lesion_name(assessment, position)}: {sentences}"
+
+
+def _of_lesion(results: Results, own: Advice, assessment: Assessment, referred: bool) -> Iterator[str]:
+    basis, _, action, estimate, _, local_needs = own.reading
+    if own.change:
+        yield change_text(own.change)
+    if (orads := own.orads) and orads.label and own.least.action < PlanAction.ONCOLOGY:
+        yield from orads_wording.label_notes(orads)
+    # Beside a referral, advice to review a cyst would read as a way out of it.
+    if orads and own.finished and not referred and (advised := orads_wording.more_advice(orads)):
+        yield advised
+    if not own.band:
+        return
+    if estimate and basis == "orads":
+        yield f"O-RADS 5 overrides {percent(estimate.risk)} by {model_name(estimate)}."
+    elif estimate and basis == "risk":
+        if action and isinstance(results.descriptor, str):
+            yield f"Benign descriptor {results.descriptor} fits, but the risk overrides it."
+        for field in estimate.out_of_range:
+            yield f"{label_of(field)} is outside the range of {model_name(estimate)}."
+    if local_needs:
+        name = assessment.models.risk.part_for(results.findings).card.name
+        yield f"{name} is not part of this advice yet. {why(Needs(*local_needs))}."
+    if estimate and assessment.settings.guideline in RMI_CUT_OFFS:
+        yield "The RMI needs CA 125, so IOTA's two steps stand in for it."
+    if results.findings.has_lesion and (sentence := _disagreement(results, assessment)):
+        yield sentence
+
+
+def _disagreement(results: Results, assessment: Assessment) -> str | None:
+    scores = results.scores
+    votes = [
+        (score.name, refers)
+        for score in assessment.settings.scores
+        if not isinstance(result := scores[score.id], NotGiven)
+        and (value := score.value(result)) is not None
+        and (refers := score.refers(value)) is not None
+    ]
+    return _for_and_against(tuple(votes))
+
+
+@cache
+def _for_and_against(votes: tuple[tuple[str, bool], ...]) -> str | None:
+    in_favour = [name for name, refers in votes if refers]
+    against = [name for name, refers in votes if not refers]
+    if not (in_favour and against):
+        return None
+    return f"The scores disagree: referral by {listed(in_favour)}, but not by {listed(against)}."
