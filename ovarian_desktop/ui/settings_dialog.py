@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level
+from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level, yes_no
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import as_text
@@ -28,6 +28,19 @@ _CLINIC = (
           "While someone is signed in, the window locks after this long without use.",
           unit="min", low=1, high=240),
 )  # fmt: skip
+_ADVICE = (
+    Field("guideline", "The risk comes from", Kind.CHOICE, Level.CLINIC,
+          "O-RADS's management and the flags hold whichever gives the risk.",
+          choices=(Choice("iota", "IOTA two-step", "I", "Benign descriptors, then ADNEX."),
+                   Choice("orads", "O-RADS", "O", "The category alone."),
+                   Choice("rmi-200", "RMI I, 200", "1", "RMI I, which refers from 200 (RCOG)."),
+                   Choice("rmi-250", "RMI I, 250", "2", "RMI I, which refers from 250 (NICE)."))),
+    Field("referral_risk", "Refer from a risk of", Kind.NUMBER, Level.CLINIC,
+          "From this risk, by ADNEX or the clinic's own model, the plan is oncology.",
+          unit="%", low=1, high=50),
+)  # fmt: skip
+_FOLD = yes_no("fold_demonstration", "Fold it away", Level.CLINIC, "Its panel starts folded.")
+_PERCENTAGES = ("prevalence", "referral_risk")
 _MODEL = Field(
     "demonstration_model", "Demonstration model", Kind.CHOICE, Level.CLINIC,
     "Shown while the clinic has no model of its own in use.",
@@ -51,13 +64,12 @@ _THRESHOLDS = (
           "scores within this distance of 0.5 are flagged for further examination.",
           low=0, high=0.49),
 )  # fmt: skip
-_FIELDS = {field.name: field for field in (*_CLINIC, _MODEL, *_THRESHOLDS)}
+_FIELDS = {field.name: field for field in (*_CLINIC, *_ADVICE, _MODEL, _FOLD, *_THRESHOLDS)}
 
 
 def _texts_of(settings: Settings) -> dict[str, str]:
     values = settings.by_name()
-    if values["prevalence"] is not None:
-        values["prevalence"] *= 100
+    values |= {name: 100 * values[name] for name in _PERCENTAGES if values[name]}
     shown = {name: values[name] for name in _FIELDS if values[name] is not None}
     return {
         name: as_text(round(value, 4) if isinstance(value, float) else value)
@@ -73,7 +85,7 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Settings")
         self._before, self._save = settings, save
         self._texts = _texts_of(settings)
-        self._rows = [QuestionRow(fields) for fields in (_CLINIC, (_MODEL,), _THRESHOLDS)]
+        self._rows = [QuestionRow(fields) for fields in (_CLINIC, _ADVICE, (_MODEL, _FOLD), _THRESHOLDS)]
         self.questions = {each.field.name: each for line in self._rows for each in line.questions}
         self.questions["clinic_name"].setMinimumWidth(300)
         for name, question in self.questions.items():
@@ -84,12 +96,14 @@ class SettingsDialog(QDialog):
         self.ok.setDefault(True)
         self.defaults = button("Default thresholds", self._restore_thresholds, "quiet")
         clinic = Card(label("This clinic", "heading"), self._rows[0])
-        model = Card(label("The LS-SVM and its decision", "heading"), *self._rows[1:], meanings)
+        model = Card(label("The LS-SVM and its decision", "heading"), *self._rows[2:], meanings)
+        said = note(" ".join(field.definition for field in _ADVICE))
+        advice = Card(label("The advice", "heading"), self._rows[1], said)
         cards = QWidget()
-        cards.setLayout(column(clinic, model, None))
+        cards.setLayout(column(clinic, advice, model, None))
         buttons = row(self.defaults, None, self.ok, button("Cancel", self.reject))
         self.setLayout(column(scrolling(cards, "Settings"), self.notice, buttons, margin=10))
-        self.resize(760, 440)
+        self.resize(780, 560)
         self._show({})
 
     def _edit(self, name: str, text: str) -> None:
@@ -133,8 +147,7 @@ class SettingsDialog(QDialog):
             self.accept()
 
     def _changed(self, changes: dict[str, Any]) -> Settings:
-        if changes.get("prevalence"):
-            changes["prevalence"] /= 100
+        changes |= {name: changes[name] / 100 for name in _PERCENTAGES if changes.get(name)}
         if "clinic_name" in changes:
             changes["clinic_name"] = changes["clinic_name"] or ""
         limits = {each.name: changes.pop(each.name) for each in _THRESHOLDS if each.name in changes}

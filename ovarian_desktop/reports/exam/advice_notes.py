@@ -48,12 +48,14 @@ def flag_sentences(assessment: Assessment) -> tuple[str, ...]:
     return tuple(sentences)
 
 
-def notes(assessment: Assessment) -> Iterator[str]:
+def notes(assessment: Assessment, changes: bool) -> Iterator[str]:
     plan, lesions = assessment.plan, assessment.lesions
     first = lesions[0].findings.values
     referred = plan is not None and plan.action >= PlanAction.SPECIALIST_IMAGING
     for position, (results, own) in enumerate(zip(lesions, assessment.advice, strict=True)):
-        if said := list(_of_lesion(results, own, assessment, referred)):
+        said = [change_text(own.change)] if changes and own.change else []
+        said += _of_lesion(results, own, assessment, referred)
+        if said:
             yield from said if len(lesions) == 1 else [_named(" ".join(said), assessment, position)]
     if first.get("pregnant"):
         yield "No risk model has been validated in pregnancy."
@@ -86,8 +88,6 @@ def _named(sentences: str, assessment: Assessment, position: int) -> str:
 
 def _of_lesion(results: Results, own: Advice, assessment: Assessment, referred: bool) -> Iterator[str]:
     basis, _, action, estimate, _, local_needs = own.reading
-    if own.change:
-        yield change_text(own.change)
     if (orads := own.orads) and orads.label and own.least.action < PlanAction.ONCOLOGY:
         yield from orads_wording.label_notes(orads)
     # Beside a referral, advice to review a cyst would read as a way out of it.

@@ -12,12 +12,8 @@ from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.progress import Progress, silent
-from ovarian_desktop.reports.exam.advice_wording import (
-    BANDS,
-    TopLineText,
-    model_name,
-    top_line_text,
-)
+from ovarian_desktop.reports.exam.advice_wording import BANDS, model_name
+from ovarian_desktop.reports.exam.top_line_wording import top_line_text
 from ovarian_desktop.reports.exam.model_wording import decision_text
 from ovarian_desktop.reports.exam.orads_wording import label_notes, management_text, row_text
 from ovarian_desktop.reports.exam.reason_wording import why

@@ -1,6 +1,9 @@
 """A lesion's change since its earlier scans, in words."""
 
-from ovarian_desktop.assessment.growth import Change, by_mean
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ovarian_desktop.assessment.growth import Change, Measurement, by_mean
 from ovarian_desktop.exam.sizes import diameters, mean_diameter
 
 _TRENDS = {"smaller": "Smaller", "stable": "Stable", "larger": "Larger"}
@@ -8,7 +11,7 @@ _TRENDS = {"smaller": "Smaller", "stable": "Stable", "larger": "Larger"}
 
 def change_text(change: Change) -> str:
     before, now = change.scans[-2:]
-    measure, (old, new) = charted_sizes(change, 2)
+    measure, (old, new) = _sizes((before, now))
     since = f"since {before.day}" if before.day else "since the earlier scan"
     text = (
         f"{_TRENDS[change.trend]}: {measure} from {old:.0f} to {new:.0f} mm "
@@ -21,9 +24,27 @@ def change_text(change: Change) -> str:
     return text
 
 
-def charted_sizes(change: Change, last: int = 0) -> tuple[str, list[float]]:
-    """The measure by which the scans, or the `last` of them, compare, and its values in mm."""
-    sizes = [scan.size for scan in change.scans[-last:]]
+class ChartPoint(NamedTuple):
+    at: float
+    """From 0, the first scan, to 1, today's."""
+    mm: float
+    day: str
+
+
+def size_chart(change: Change) -> list[ChartPoint]:
+    """The points of a chart of size over time. Scans without dates are spaced evenly."""
+    scans = change.scans
+    days = [scan.day.toordinal() for scan in scans if scan.day]
+    times = days if len(days) == len(scans) and days[-1] > days[0] else range(len(scans))
+    return [
+        ChartPoint((time - times[0]) / (times[-1] - times[0]), mm, str(scan.day or "undated"))
+        for time, mm, scan in zip(times, _sizes(scans)[1], scans, strict=True)
+    ]
+
+
+def _sizes(scans: Sequence[Measurement]) -> tuple[str, list[float]]:
+    """The measure by which the scans compare, and its values in mm."""
+    sizes = [scan.size for scan in scans]
     if by_mean(*sizes) and len(diameters(sizes[0])) > 1:
         return "mean diameter", list(map(mean_diameter, sizes))
     return "largest diameter", list(map(float, sizes))

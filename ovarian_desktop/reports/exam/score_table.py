@@ -96,15 +96,15 @@ def _described(result: object, score: Score, row: ScoreRow) -> ScoreRow:
 
 @_described.register
 def _adnex(score: Adnex, _: Score, row: ScoreRow) -> ScoreRow:
-    details = [", ".join(map(" ".join, adnex_shares(score))) + "."]
+    details = [", ".join(f"{name} {figure}" for name, figure, _ in adnex_shares(score)) + "."]
     details += (f"{label_of(name)} is outside the model's range." for name in score.out_of_range)
     reading = row.reading + (", but an input is out of range" if score.out_of_range else "")
     return row._replace(name=model_name(score), reading=reading, details=tuple(details))
 
 
-def adnex_shares(score: Adnex) -> list[tuple[str, str]]:
+def adnex_shares(score: Adnex) -> list[tuple[str, str, float]]:
     shares = [percent(share, ()) for share in score.probabilities[1:]]
-    return list(zip(_ADNEX_OUTCOMES, (complement(score.risk), *shares), strict=True))
+    return list(zip(_ADNEX_OUTCOMES, (complement(score.risk), *shares), score.probabilities, strict=True))
 
 
 @_described.register

@@ -66,10 +66,11 @@ class TopLineText(NamedTuple):
         return self.flags + self.lesions + self.remarks
 
 
-def top_line_text(assessment: Assessment) -> TopLineText:
+def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineText:
+    """`changes` is whether to include each lesion's change since its earlier scan."""
     plan, lead = assessment.plan, assessment.leading
     several = tuple(lesion_plans(assessment)) if len(assessment.advice) > 1 else ()
-    remarks = tuple(notes(assessment))
+    remarks = tuple(notes(assessment, changes))
     if plan is None:
         if assessment.finished:
             return TopLineText("Not assessable", _UNASSESSABLE, lesions=several, remarks=remarks)

@@ -22,6 +22,7 @@ class Ca125Chart(Picture):
         self.setMinimumHeight(130)
         self.curves: Curves = {}
         self._measured: float | None = None
+        self.threshold = REFERRAL_RISK
 
     def show_curves(self, curves: Curves, measured: float | None = None) -> None:
         self.curves, self._measured = curves, measured
@@ -45,8 +46,9 @@ class Ca125Chart(Picture):
         def y_of(risk: float) -> float:
             return plot.bottom() - plot.height() * math.sqrt(risk)
 
-        for risk in _RISK_TICKS:
-            y, grid = y_of(risk), scheme.outline if risk == REFERRAL_RISK else scheme.line
+        apart = (tick for tick in _RISK_TICKS if abs(y_of(tick) - y_of(self.threshold)) > 12)
+        for risk in (*apart, self.threshold):
+            y, grid = y_of(risk), scheme.outline if risk == self.threshold else scheme.line
             canvas.line([(plot.left(), y), (plot.right(), y)], grid)
             canvas.write(QRectF(0, y - 8, 28, 16), f"{risk:.0%}", scheme.muted, RIGHT, pixels=11)
         below = plot.bottom() + 3
@@ -77,6 +79,7 @@ class Ca125Page(ChartPage):
     def refresh(self) -> None:
         assessment, lesion = self._session.assessment, self._session.lesion
         measured = assessment.lesions[lesion].findings.values.get("ca125")
+        self.chart.threshold = assessment.settings.referral_risk
         self.chart.show_curves({})
 
         def show(curves: Curves) -> None:

@@ -5,13 +5,17 @@ from PySide6.QtGui import QColor, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.assessment.reasons import women_in_100
-from ovarian_desktop.reports.exam.advice_wording import frequency_sentence, top_line_text
+from ovarian_desktop.reports.exam.top_line_wording import frequency_text
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours
 from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.picture import Canvas, Picture
 from ovarian_desktop.ui.widgets.text import label, note, say
 
+_WITHHELD = (
+    "Her risk appears here as women in 100 once the exam is finished, if it rests on a validated "
+    "model and neither a flag nor O-RADS points higher."
+)
 _COLUMNS, _ROWS = 20, 5
 _DRESS = ((-0.1, 0.34), (0.1, 0.34), (0.27, 0.86), (-0.27, 0.86))
 
@@ -52,15 +56,10 @@ class FrequencyPage(QWidget):
 
     def refresh(self) -> None:
         assessment = self._session.assessment
-        count = women_in_100(assessment)
-        say(self.sentence, frequency_sentence(assessment))
-        say(
-            self.source,
-            f"{top_line_text(assessment).basis}."
-            if count is not None
-            else "Her risk appears here as women in 100 once the exam is finished, if the advice "
-            "rests on a validated risk model.",
-        )
-        self.women.count = count and min(count, 99)
+        found = women_in_100(assessment)
+        sentence, source = frequency_text(assessment) or ("", _WITHHELD)
+        say(self.sentence, sentence)
+        say(self.source, source)
+        self.women.count = min(found.count, 99) if found else None
         self.women.setAccessibleDescription(self.sentence.text())
         self.women.update()

@@ -1,8 +1,13 @@
 """The LS-SVM's probabilities on the risk scale, and the four tumour types."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.models.card import TopLineRole
+from ovarian_desktop.ui.results.share_bars import ShareBars
+from ovarian_desktop.reports.exam.score_table import PHYSIOLOGICAL, score_row
+from ovarian_desktop.scores.registry import SCORES
+from ovarian_desktop.ui.widgets.text import button
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import NotGiven
@@ -19,60 +24,49 @@ from ovarian_desktop.ui.widgets.panels import Card, column, row
 from ovarian_desktop.ui.widgets.picture import Canvas, Picture
 from ovarian_desktop.ui.widgets.text import label, note, say, tooltip
 
-_GAP = 8
-_ROOMY = 420
-
-
-class TypeBars(Picture):
-    def __init__(self) -> None:
-        super().__init__("Tumour types")
-        self.setFixedHeight(25)
-        self._bars: list[tuple[tuple[str, str], float]] = []
-
-    def show_types(self, types: Types | None) -> None:
-        bars = list(zip(type_shares(types), types.probabilities, strict=True)) if types else []
-        if bars != self._bars:
-            self._bars = bars
-            self.setAccessibleDescription(", ".join(" ".join(words) for words, _ in bars))
-            self.update()
-        self.setVisible(bool(bars))
-
-    def draw(self, canvas: Canvas) -> None:
-        scheme, left = colours(), 0.0
-        size = 12 if self.width() > _ROOMY else 11
-        names = [QFontMetrics(font(size)).horizontalAdvance(name) for (name, _), _ in self._bars]
-        spare = (self.width() - sum(names) - 3 * _GAP) / 4
-        # The bars are of one length, so that they can be compared.
-        length = min(names, default=0) + spare
-        for ((name, figure), share), name_width in zip(self._bars, names, strict=True):
-            canvas.write(QRectF(left, 0, name_width + 1, 18), name, scheme.text, pixels=size)
-            area = QRectF(left + name_width + 4, 0, 50, 18)
-            canvas.write(area, figure, scheme.text, pixels=size, bold=True)
-            canvas.block(QRectF(left, 20, length, 4), scheme.line)
-            canvas.block(QRectF(left, 20, length * share, 4), scheme.info)
-            left += name_width + spare + _GAP
+_ROLES = {
+    TopLineRole.REPLACES_ADNEX: "This clinic's model, in place of ADNEX",
+    TopLineRole.HIGHER_OF_TWO: "This clinic's model, where above ADNEX",
+    TopLineRole.PANEL_ONLY: "This clinic's model, not in the top line",
+}
 
 
 class LssvmPanel(Card):
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(spacing=2)
         self._session = session
         self.name = label(role="heading", wrap=True)
         self.status = label(role="tag")
-        self.malignant = label(pixels=17, bold=True)
-        self.decision = label(wrap=True)
+        self.fold = button("", lambda: self._set_folded(not self.folded), "quiet")
+        self.fold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.malignant = label(pixels=15, bold=True)
+        self.decision, self.rmi = note(role="body"), label(role="muted", pixels=12)
         self.scale = RiskScalePicture()
         self.figures, self.legend, self.types_name = note(), note(), note()
-        self.types = TypeBars()
+        self.types = ShareBars("Tumour types, if malignant")
         self.warning = note(role="body")
         restyle(self.warning, tone="caution")
-        heading, figures = row(self.name), row(self.malignant, self.figures, spacing=6)
-        heading.addWidget(self.status, alignment=Qt.AlignmentFlag.AlignTop)
-        heading.setStretch(0, 1)
-        figures.setStretch(1, 1)
-        risk = column(heading, figures, self.decision, self.scale, self.legend, spacing=2)
-        self.body.addLayout(risk)
-        self.body.addLayout(column(self.types_name, self.types, self.warning, spacing=2))
+        heading = row(self.name, self.status, self.fold, spacing=4)
+        figures, decision = row(self.malignant, self.figures, spacing=6), row(self.decision, self.rmi)
+        for line, wide in ((heading, 0), (figures, 1), (decision, 0)):
+            line.setStretch(wide, 1)
+        self.content = QWidget()
+        types = (self.types_name, self.types, self.warning)
+        self.content.setLayout(column(figures, decision, self.scale, self.legend, *types, spacing=2))
+        self.body.addLayout(heading)
+        self.body.addWidget(self.content)
+        self.body.setContentsMargins(12, 4, 10, 4)
+        self._follow_settings()
+        session.settings_changed.connect(self._follow_settings)
+
+    def _follow_settings(self) -> None:
+        self._set_folded(self._session.settings.fold_demonstration)
+
+    def _set_folded(self, folded: bool) -> None:
+        self.folded = folded
+        self.fold.setText("Show" if folded else "Fold")
+        self.fold.setAccessibleName(f"{self.fold.text()} the demonstration model")
+        self.content.setHidden(folded and self._session.models.risk.card.simulated)
 
     def refresh(self) -> None:
         session = self._session
@@ -81,19 +75,32 @@ class LssvmPanel(Card):
         risk = results.lssvm if isinstance(results.lssvm, Risk) else None
         types = results.types if isinstance(results.types, Types) else None
         model, scale = risk.model if risk else assessment.models.risk, assessment.scale(risk)
-        several, blank = len(assessment.lesions) > 1, session.exam == Exam()
+        blank, simulated = session.exam == Exam(), model.card.simulated
+        several = sum(each.has_lesion for each in session.findings) > 1
         lesion = f"{lesion_name(assessment, session.lesion)} · " if several else ""
         say(self.name, lesion + model.card.name)
-        say(self.status, _status(model.card, may_guide_care(model)))
-        restyle(self.status, tone="caution" if model.card.simulated else "info")
-        if isinstance(results.lssvm, Risk):
-            words = risk_wording(results.lssvm, assessment)
+        say(self.status, _status(model.card))
+        restyle(self.status, tone="caution" if simulated else "info")
+        restyle(self.name, role="muted" if simulated else "heading")
+        restyle(self.malignant, role="muted" if simulated else "body")
+        self.fold.setVisible(simulated)
+        self.content.setHidden(self.folded and simulated)
+        self.scale.faint, self.types.faint = simulated, assessment.models.types.card.simulated
+        rmi = score_row(SCORES["rmi1"], assessment, session.lesion)
+        say(self.rmi, f"{rmi.name} {rmi.value}" if rmi.value and risk else "")
+        if assessment.advice[session.lesion].category == 1 and (risk or types):
+            risk, types, missing = None, None, PHYSIOLOGICAL
+        elif isinstance(results.lssvm, NotGiven):
+            missing = "No findings yet" if blank else briefly(results.lssvm)
+        if risk:
+            words = risk_wording(risk, assessment)
+            figures = ", ".join(filter(None, ("risk of malignancy", words.interval)))
             say(self.malignant, words.malignant)
-            say(self.figures, f"risk of malignancy, {words.interval}; benign {words.benign}")
+            say(self.figures, f"{figures}; benign {words.benign}")
             say(self.decision, words.decision)
             say(self.legend, words.legend)
         else:
-            say(self.figures, "No findings yet" if blank else briefly(results.lssvm))
+            say(self.figures, missing)
             for each in (self.malignant, self.decision, self.legend):
                 say(each, "")
         needs = (each for each in (results.lssvm, results.types) if isinstance(each, NotGiven))
@@ -108,13 +115,11 @@ class LssvmPanel(Card):
             )
         )
         lacking = "" if isinstance(results.types, Types) or blank else f". {briefly(results.types)}"
-        say(self.types_name, f"Tumour type by {assessment.models.types.card.title}{lacking}")
-        self.types.show_types(types)
+        say(self.types_name, f"Type, if malignant, by {assessment.models.types.card.title}{lacking}")
+        self.types.show_shares(type_shares(types) if types else ())
         beyond = [name for each in (risk, types) if each for name in each.out_of_range]
         say(self.warning, beyond_training(list(dict.fromkeys(beyond))))
 
 
-def _status(card: ModelCard, guides_care: bool) -> str:
-    if card.simulated:
-        return "Demonstration model: not for care"
-    return "This clinic's model" + ("" if guides_care else ", not in the top line")
+def _status(card: ModelCard) -> str:
+    return "Demonstration model: not for care" if card.simulated else _ROLES[card.top_line]

@@ -1,8 +1,10 @@
 """The results, most important first. They are redone at every edit."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
+from ovarian_desktop.ui.results.growth_card import GrowthCard
+from ovarian_desktop.assessment.reasons import women_in_100
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.ui.results.ca125_page import Ca125Page
@@ -17,6 +19,7 @@ from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import button, label, note
 
 PAGES = ("Scores", "Reasons", "CA 125", "In 100")
+_DOWN, _UP = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.BottomToTop
 
 
 class CentreQuestion(Card):
@@ -46,6 +49,7 @@ class ResultsPane(QWidget):
         self._session = session
         self.centre_question = CentreQuestion()
         self.top_line = TopLine(session)
+        self.growth = GrowthCard(session)
         self.lssvm = LssvmPanel(session)
         self.scores = ScoresPage(session)
         self.reasons = ReasonsPage(session)
@@ -71,8 +75,10 @@ class ResultsPane(QWidget):
         more = Card(self.tabs)
         more.body.setContentsMargins(10, 2, 10, 4)
         lower = QWidget()
-        lower.setLayout(layout := column(self.lssvm, more, spacing=6))
-        layout.setStretch(1, 1)
+        lower.setLayout(layout := column(self.growth, spacing=6))
+        self._cards = column(more, self.lssvm, spacing=6)
+        self._cards.setStretch(0, 1)
+        layout.addLayout(self._cards, 1)
         self.lower_area = scrolling(lower, "Results")
         self.setLayout(layout := column(self.centre_question, self.top_line, spacing=6))
         layout.addWidget(self.lower_area, 1)
@@ -90,11 +96,15 @@ class ResultsPane(QWidget):
         try:
             self.centre_question.setVisible(session.settings.oncology_centre is None)
             self.top_line.refresh()
+            self.growth.refresh()
             self.lssvm.refresh()
+            # A demonstration model stands below the published scores, and a clinic's own above.
+            below = session.models.risk.card.simulated
+            self._cards.setDirection(_DOWN if below else _UP)
             self._pages[self.tabs.currentIndex()].refresh()
-            # Women in 100 is the top line's risk, whichever lesion the form is on.
-            of_exam = self.tabs.currentWidget() is self.frequency
-            position = session.assessment.leading if of_exam else session.lesion
+            # Women in 100 is the exam's highest risk, whichever lesion the form is on.
+            found = self.tabs.currentWidget() is self.frequency and women_in_100(session.assessment)
+            position = found.lesion if found else session.lesion
             several = len(session.findings) > 1
             self.lesion.setText(lesion_name(session.assessment, position) if several else "")
         except Exception:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QBrush, QColor
 
 from ovarian_desktop.models.decision import RiskScale
 from ovarian_desktop.models.risk import Risk
-from ovarian_desktop.ui.theme import colours
+from ovarian_desktop.ui.theme import Tone, colours
 from ovarian_desktop.ui.widgets.picture import CENTRE, LEFT, RIGHT, Canvas, Picture
 
 _TICKS = (1, 5, 10, 25, 50, 75, 95)
@@ -20,6 +20,8 @@ class RiskScalePicture(Picture):
     def __init__(self) -> None:
         super().__init__("Risk scale")
         self.setFixedHeight(48)
+        self.faint = False
+        """For a demonstration model."""
         self._scale: RiskScale | None = None
         self._patient: tuple[float, float, float] | None = None
 
@@ -42,19 +44,21 @@ class RiskScalePicture(Picture):
         scheme, track = colours(), self._span(0, 1)
         canvas.block(track, scheme.line, 4)
         zone = self._span(*self._scale.uncertain)
-        canvas.fillRect(zone, QColor(scheme.caution_wash))
-        canvas.fillRect(zone, QBrush(QColor(scheme.caution), Qt.BrushStyle.BDiagPattern))
+        tone: Tone = "plain" if self.faint else "caution"
+        hatch = scheme.outline if self.faint else scheme.caution
+        canvas.fillRect(zone, QColor(scheme.wash(tone)))
+        canvas.fillRect(zone, QBrush(QColor(hatch), Qt.BrushStyle.BDiagPattern))
         for tick in _TICKS:
             area = QRectF(self.x_of(tick / 100) - 20, track.bottom() + 3, 40, 14)
             canvas.write(area, f"{tick}%", scheme.muted, CENTRE, pixels=11)
         self._draw_levels(canvas, self._scale, track)
         if self._patient:
             low, x, high = map(self.x_of, self._patient)
-            middle = track.center().y()
+            middle, ink = track.center().y(), scheme.muted if self.faint else scheme.info
             canvas.block(QRectF(low - 1, middle - 4, high - low + 2, 8), scheme.card, 4)
-            canvas.block(QRectF(low, middle - 3, high - low, 6), scheme.info, 3)
+            canvas.block(QRectF(low, middle - 3, high - low, 6), ink, 3)
             canvas.dot(x, middle, 8, scheme.card)
-            canvas.dot(x, middle, 6.5, scheme.info)
+            canvas.dot(x, middle, 6.5, ink)
 
     def _draw_levels(self, canvas: Canvas, scale: RiskScale, track: QRectF) -> None:
         scheme = colours()

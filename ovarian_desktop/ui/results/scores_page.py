@@ -6,6 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from ovarian_desktop.reports.exam.score_table import adnex_shares
+from ovarian_desktop.ui.results.share_bars import ShareBars
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_row
 from ovarian_desktop.scores.registry import SCORES, shown_scores
@@ -29,7 +31,7 @@ class ScoreLine(QAbstractButton):
         self.setMinimumHeight(32)
 
     def sizeHint(self) -> QSize:
-        return QSize(280, 36)
+        return QSize(280, 32)
 
     def show_row(self, row: ScoreRow) -> None:
         if row != self.row:
@@ -72,13 +74,16 @@ class ScoresPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.lines = [ScoreLine() for _ in shown_scores()]
+        self.lines = [ScoreLine() for _ in session.settings.scores]
         self.details = [note(role="body") for _ in self.lines]
-        pairs = zip(self.lines, self.details, strict=True)
-        self.setLayout(column(*(part for pair in pairs for part in pair), None, spacing=0))
-        for line, detail in zip(self.lines, self.details, strict=True):
+        self.outcomes = ShareBars("ADNEX's outcomes")
+        self.setLayout(layout := column(spacing=0))
+        for score, line, detail in zip(session.settings.scores, self.lines, self.details, strict=True):
             detail.setContentsMargins(4, 0, 4, 6)
             line.clicked.connect(partial(self._open, line))
+            for part in (line, self.outcomes, detail) if score.id == "adnex" else (line, detail):
+                layout.addWidget(part)
+        layout.addStretch(1)
 
     def _open(self, opened: ScoreLine) -> None:
         for line in self.lines:
@@ -87,18 +92,17 @@ class ScoresPage(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        results = self._session.assessment.lesions[self._session.lesion]
-        blank = self._session.exam == Exam()
-        for line, detail, score in zip(self.lines, self.details, shown_scores(), strict=True):
-            row = score_row(score, results)
+        assessment, lesion = self._session.assessment, self._session.lesion
+        blank, adnex = self._session.exam == Exam(), assessment.lesions[lesion].adnex
+        applies = adnex and assessment.advice[lesion].category != 1
+        self.outcomes.show_shares(adnex_shares(adnex) if adnex and applies else ())
+        for line, detail, score in zip(self.lines, self.details, assessment.settings.scores, strict=True):
+            row = score_row(score, assessment, lesion)
             line.show_row(ScoreRow(row.name, "–", "") if blank else row)
-            if not line.isChecked():
-                say(detail, "")
-                continue
-            sentences = [f"{row.reading}.", *row.details]
-            if row.value:
+            sentences = [f"{row.reading}.", *row.details] if line.isChecked() else []
+            if sentences and row.value:
                 other_versions = (
-                    score_row(each, results)
+                    score_row(each, assessment, lesion)
                     for each in SCORES.values()
                     if each.columns and not each.line and each.facts == score.facts
                 )

@@ -1,35 +1,25 @@
-"""The top line: the risk band, the next step, and what they rest on."""
+"""The top line: the plan, the risk, and what they rest on. Its colour is the plan's."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.assessment.issued import exam_codes
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.reports.exam.advice_wording import (
-    TopLineText,
-    lesion_name,
-    pending_ca125,
-    top_line_text,
-)
+from ovarian_desktop.reports.exam.advice_wording import lesion_name, own_plan_text, tone_of
 from ovarian_desktop.reports.exam.report import made_up
-from ovarian_desktop.scores.bands import Band, percent
+from ovarian_desktop.reports.exam.top_line_wording import TopLineText, pending_ca125, top_line_text
 from ovarian_desktop.ui.results.later import after_a_pause
 from ovarian_desktop.ui.session import Session
-from ovarian_desktop.ui.theme import Tone, restyle
-from ovarian_desktop.ui.widgets.panels import column, row
+from ovarian_desktop.ui.theme import restyle
+from ovarian_desktop.ui.widgets.panels import column
 from ovarian_desktop.ui.widgets.text import label, note, say
 from ovarian_desktop.ui.widgets.worker import Worker
 
-_TONES: dict[int, Tone] = {
-    Band.ALMOST_CERTAINLY_BENIGN: "good",
-    Band.LOW: "good",
-    Band.INTERMEDIATE: "caution",
-    Band.HIGH: "danger",
-}
 _BLANK = TopLineText(
-    "New exam",
     "Type the findings, and the results appear as you go",
-    "To see a finished one, choose Exam > Examples.",
+    "New exam",
+    risk="To see a finished one, choose Exam > Examples.",
 )
 
 
@@ -39,17 +29,16 @@ class TopLine(QFrame):
         self._session = session
         self.setProperty("role", "banner")
         self.setAccessibleName("Advice")
-        self.headline = label(wrap=True, pixels=23, bold=True)
-        self.risk = label(pixels=23, bold=True)
-        self.next_step = label(wrap=True, pixels=15, bold=True)
+        self.headline = label(wrap=True, pixels=22, bold=True)
+        self.when = label(wrap=True, pixels=14, bold=True)
+        self.band = label(wrap=True, pixels=15, bold=True)
+        self.flags = label(wrap=True, pixels=12, bold=True)
+        self.own_plan = label(wrap=True, pixels=12, bold=True)
         self.about, self.basis = note(), note()
         self.notes, self.pending = note(role="body"), note(role="body")
         self.worker = Worker(self)
-        first = row(self.headline, self.risk)
-        first.setStretch(0, 1)
-        layout = column(
-            self.about, first, self.next_step, self.basis, self.notes, self.pending, spacing=2
-        )
+        plan = (self.about, self.headline, self.when, self.band, self.basis)
+        layout = column(*plan, self.flags, self.own_plan, self.notes, self.pending, spacing=2)
         layout.setContentsMargins(12, 6, 12, 8)
         layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
@@ -58,21 +47,22 @@ class TopLine(QFrame):
     def refresh(self) -> None:
         session = self._session
         assessment = session.assessment
-        advice = assessment.top_line
-        text = _BLANK if session.exam == Exam() else top_line_text(assessment)
-        # Without a band nothing is green: O-RADS 2 in pregnancy is no validated reassurance.
-        tone = _TONES[advice.concern] if advice.band or advice.refers else "plain"
+        text = _BLANK if session.exam == Exam() else top_line_text(assessment, changes=False)
+        tone = tone_of(exam_codes(assessment))
         about = [made_up(session.findings[0], example=session.is_example)]
-        if len(assessment.lesions) > 1:
+        if sum(each.has_lesion for each in session.findings) > 1:
             about.append(f"{lesion_name(assessment, assessment.leading)} sets the advice")
-        for each in (self, self.headline, self.risk):
+        for each in (self, self.headline, self.when):
             restyle(each, tone=tone)
+        risk = assessment.top_line.risk is not None
         say(self.about, " · ".join(filter(None, about)))
-        say(self.headline, text.headline)
-        say(self.risk, "" if advice.risk is None else percent(advice.risk))
-        say(self.next_step, text.next_step)
-        say(self.basis, " · ".join(filter(None, (text.basis, text.guideline))))
-        say(self.notes, "\n".join(text.notes))
+        say(self.headline, text.action or text.headline)
+        say(self.when, text.when)
+        say(self.band, (f"{text.headline}: {text.risk}" if risk else text.headline) * bool(text.action))
+        say(self.basis, text.set_by if risk else text.basis)
+        say(self.flags, "\n".join(text.flags))
+        say(self.own_plan, own_plan_text(assessment))
+        say(self.notes, "\n".join(text.lesions + text.remarks))
         self._look_ahead(assessment)
 
     def _look_ahead(self, assessment: Assessment) -> None:
