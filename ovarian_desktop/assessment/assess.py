@@ -6,7 +6,6 @@ from datetime import date
 from itertools import islice, repeat
 from typing import NamedTuple
 
-from ovarian_desktop.assessment.flags import Flag
 from ovarian_desktop.assessment.advice import (
     Advice,
     exam_plan,
@@ -15,6 +14,7 @@ from ovarian_desktop.assessment.advice import (
     may_guide_care,
     without_reassurance,
 )
+from ovarian_desktop.assessment.flags import Flag
 from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
 from ovarian_desktop.assessment.results import Models, Results, assess_lesions, with_scores
 from ovarian_desktop.assessment.settings import Settings
@@ -84,12 +84,14 @@ class Assessment(NamedTuple):
 
     @property
     def clears(self) -> bool:
-        """Whether nothing need be done, on grounds that cover both sides."""
+        """Whether nothing need be done, on validated grounds that cover both sides."""
         if self.plan is None or self.plan.action is not PlanAction.NONE:
             return False
+        return self.covers_both_sides and not self.lesions[0].findings.values.get("pregnant")
+
+    @property
+    def covers_both_sides(self) -> bool:
         first = self.lesions[0].findings.values
-        if first.get("pregnant") or self.one_of_two:
-            return False
         if any(each.findings.values.get("finding") == "not-seen" for each in self.lesions):
             return False
         has_lesion = any(each.findings.has_lesion for each in self.lesions)
@@ -149,7 +151,9 @@ def _advised(
     results: tuple[Results, ...],
     histories: Sequence[Sequence[EarlierLesion]] = (),
 ) -> Assessment:
-    own = map(lesion_advice, results, repeat(models.risk), repeat(settings), histories or repeat(()))
+    own = map(
+        lesion_advice, results, repeat(models.risk), repeat(settings), histories or repeat(())
+    )
     advice = without_reassurance(list(own))
     lead, plan = leading_lesion(advice), exam_plan(advice)
     return Assessment(exam, models, settings, results, advice, lead, plan, histories)

@@ -2,18 +2,14 @@
 
 from bisect import bisect_left
 from functools import cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ovarian_desktop.assessment.plan import PlanAction
-from ovarian_desktop.assessment.advice import Advice, leading_lesion, lesion_advice, may_guide_care
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.assessment.results import Results, with_scores
+from ovarian_desktop.assessment.plan import PlanAction
 from ovarian_desktop.exam.findings import Findings, NotGiven
 from ovarian_desktop.scores.adnex import adnex
-from ovarian_desktop.scores.bands import Band
 
 CURVE = np.geomspace(2, 10_000, 48).tolist()
 # To two significant figures, over the values that a benign mass plausibly gives.

@@ -6,10 +6,9 @@ lists the scores that existed when the exam was saved.
 
 from typing import Any
 
-from ovarian_desktop.assessment.flags import Flag
-from ovarian_desktop.assessment.plan import Plan
 from ovarian_desktop.assessment.advice import Advice
 from ovarian_desktop.assessment.assess import Assessment
+from ovarian_desktop.assessment.plan import Plan
 from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.scores.registry import SCORES

@@ -70,8 +70,7 @@ def _shapley(subsets: NDArray[np.int_], values: Array) -> list[float]:
 
 
 class Frequency(NamedTuple):
-    count: int
-    """Women in 100."""
+    women: int
     lesion: int
     """The position of the lesion with the highest risk."""
     at_most: bool

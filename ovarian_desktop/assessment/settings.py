@@ -10,7 +10,6 @@ from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.scores.bands import REFERRAL_RISK
 from ovarian_desktop.scores.registry import Score, shown_scores
 
-
 RMI_CUT_OFFS = {"rmi-200": 200, "rmi-250": 250}
 
 

@@ -6,7 +6,12 @@ from typing import NamedTuple
 from ovarian_desktop.exam.findings import Findings, Needs, NotGiven
 from ovarian_desktop.exam.rules import SOLID_PART
 from ovarian_desktop.scores import orads_typical
-from ovarian_desktop.scores.orads_management import BY_CATEGORY, MONTHS, Management, smooth_cyst_follow_up
+from ovarian_desktop.scores.orads_management import (
+    BY_CATEGORY,
+    MONTHS,
+    Management,
+    smooth_cyst_follow_up,
+)
 
 INPUTS = (
     *("postmenopausal", "finding", "lesion_type", "lesion_mm", "locules", "papillations", "wall"),

@@ -44,7 +44,7 @@ class Session(QObject):
     @cached_property
     def assessment(self) -> Assessment:
         """Dropped at every change, so that not even a fault can leave a stale one."""
-        return assess_exam(self.exam, self.models, self.settings)
+        return assess_exam(self.exam, self.models, self.settings, self.history)
 
     @cached_property
     def findings(self) -> list[Findings]:

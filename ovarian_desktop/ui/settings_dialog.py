@@ -85,7 +85,9 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Settings")
         self._before, self._save = settings, save
         self._texts = _texts_of(settings)
-        self._rows = [QuestionRow(fields) for fields in (_CLINIC, _ADVICE, (_MODEL, _FOLD), _THRESHOLDS)]
+        self._rows = [
+            QuestionRow(fields) for fields in (_CLINIC, _ADVICE, (_MODEL, _FOLD), _THRESHOLDS)
+        ]
         self.questions = {each.field.name: each for line in self._rows for each in line.questions}
         self.questions["clinic_name"].setMinimumWidth(300)
         for name, question in self.questions.items():

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 
 from ovarian_desktop.assessment import reasons as module
-from ovarian_desktop.assessment.ca125 import CURVE, ca125_curves
+from ovarian_desktop.assessment.ca125 import CURVE, ca125_curves, tipping_points
 from ovarian_desktop.assessment.reasons import OTHERS, reasons, women_in_100
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.reports.exam.advice_wording import frequency_sentence, pending_ca125
+from ovarian_desktop.reports.exam.top_line_wording import frequency_text, pending_ca125
 from ovarian_desktop.reports.exam.facts import all_facts
 from ovarian_desktop.reports.exam.score_table import score_rows
 from tests.made_up import CANCER, MULTILOCULAR, answers, assessed, valid_answers
@@ -60,34 +60,54 @@ def test_no_curve_where_no_model_applies():
     assert ca125_curves(assessed(answers(pregnant=True)), 0) == {}
 
 
-def test_the_advice_changes_where_the_sentence_says():
-    cyst = answers(age=70.0, postmenopausal=True, lesion_mm=90.0, ca125=None)
-    value = float(re.search(r"above about (\d+) U/mL \(refer", pending_ca125(assessed(cyst)))[1])
-    assert assessed({**cyst, "ca125": value}).top_line.band.refers
-    assert not assessed({**cyst, "ca125": value * 0.9}).top_line.band.refers
+@pytest.mark.parametrize(
+    ("age", "sentence"),
+    [
+        (35.0, "CA 125 is pending. Above 200 U/mL: see a gynaecologist."),
+        (62.0, "CA 125 is pending. Above 35 U/mL: see a gynaecologist. Above 490 U/mL: refer to "
+               "gynaecological oncology."),
+    ],
+)  # fmt: skip
+def test_only_plausible_tipping_points_are_given(age, sentence):
+    cyst = answers(age=age, postmenopausal=age > 50, ca125=None, ca125_status="pending")
+    assert pending_ca125(assessed(cyst)) == sentence
 
 
-def test_the_value_that_would_refer_is_given_even_if_a_smaller_change_comes_first():
-    cyst = answers(MULTILOCULAR, age=25.0, lesion_mm=30.0, ca125=None)
-    low, refer = map(float, re.findall(r"above about (\d+)", pending_ca125(assessed(cyst))))
-    found = [assessed({**cyst, "ca125": value}) for value in (0.9 * low, low, 0.9 * refer, refer)]
-    assert [each.top_line.band for each in found] == [2, 3, 3, 4]
+@settings(max_examples=25)
+@given(valid_answers())
+def test_the_plan_changes_where_the_tipping_points_say(values):
+    found = assessed({**values, "ca125": ""})
+    for value, rises, action in tipping_points(found):
+        if value is not None:
+            at, beyond = value, (value + (10 if value >= 100 else 1) if rises else value - 10 ** (value > 100))
+            assert assessed({**values, "ca125": float(beyond)}).plan.action is action
+            assert assessed({**values, "ca125": float(at)}).plan.action is not action
 
 
-def test_a_pending_result_that_cannot_matter_or_is_not_pending():
-    assert "no value would change" in pending_ca125(assessed(answers(CANCER, ca125=None)))
+def test_a_ca125_that_nobody_ordered_is_never_called_pending():
+    assert pending_ca125(assessed(answers(ca125=None))).startswith("There is no CA 125.")
+    unordered = assessed(answers(CANCER, ca125=None, ca125_status="not-requested"))
+    assert pending_ca125(unordered) == (
+        "CA 125 was not requested. No plausible result would change the plan."
+    )
     assert pending_ca125(assessed(answers())) is None
     assert pending_ca125(assessed(answers(ca125=None, age=None))) is None
 
 
-def test_women_in_100_comes_from_a_validated_risk_only():
+def test_women_in_100_comes_from_a_validated_risk_that_nothing_overrules():
     found = assessed(answers(CANCER))
-    count = women_in_100(found)
-    assert count == round(100 * found.lesions[0].adnex.risk)
-    assert frequency_sentence(found).startswith(f"About {count} in 100 women")
-    assert frequency_sentence(assessed(answers())).startswith("Fewer than 1 in 100")
-    assert women_in_100(assessed(answers(metastases=True))) is None
+    assert frequency_text(found)[0].startswith(f"About {round(100 * found.top_line.risk)} in 100")
+    assert frequency_text(assessed(answers(age=25.0, lesion_mm=35.0)))[0].startswith("Fewer than 1")
+    for changes in ({"metastases": True}, {"ca125": 300.0}, {**MULTILOCULAR, "wall": "irregular"}):
+        assert women_in_100(assessed(answers(changes))) is None
     assert women_in_100(assessed(answers(CANCER), {})) is None
+
+
+def test_women_in_100_is_not_below_adnex_where_a_descriptor_fits():
+    found = assessed(answers(age=62.0, postmenopausal=True, lesion_mm=90.0))
+    count = round(100 * found.lesions[0].adnex.risk)
+    assert count > 1
+    assert frequency_text(found)[0].startswith(f"At most about {count} in 100")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +120,7 @@ def test_women_in_100_comes_from_a_validated_risk_only():
     ],
 )
 def test_the_rmi_row(changes, value, reading):
-    row = score_rows(assessed(answers(changes)).lesions[0])[-1]
+    row = score_rows(assessed(answers(changes)), 0)[-1]
     assert row.value == value
     assert reading in row.reading
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ovarian_desktop.scores.orads_management import Management
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.exam.rules import SOLID_PART
@@ -19,6 +20,9 @@ from tests.made_up import (
 
 AFTER = {"postmenopausal": True}
 BILOCULAR = {**MULTILOCULAR, "locules": 2}
+HAEMORRHAGIC = {"typical_lesion": "haemorrhagic", "content": "haemorrhagic"}
+DERMOID = {"typical_lesion": "dermoid", "content": "mixed"}
+ENDOMETRIOMA = {"typical_lesion": "endometrioma", "content": "ground-glass"}
 
 
 def rows_that_fit(values):
@@ -56,10 +60,10 @@ def test_every_valid_complete_exam_gets_exactly_one_answer(values):
     score = orads(examine(quiet))
     assert score.management
     if score.row.startswith("typical"):
-        assert values["lesion_type"] not in SOLID_PART
+        assert values["lesion_type"] not in SOLID_PART or score.label == "corpus-luteum"
     else:
         assert [score.category] == rows_that_fit(examine(quiet).values)
-        assert bool(score.objection) == ("typical_lesion" in values)
+        assert bool(score.objection or score.open_questions) == ("typical_lesion" in values)
     for spread in ("ascites", "metastases"):
         assert orads(examine({**quiet, spread: True})).category == 5
 
@@ -93,14 +97,14 @@ def test_an_answer_given_early_is_the_answer_of_the_complete_exam(values, data):
         ({"content": None}, 2, "Needs: Content"),
         ({**MULTILOCULAR, "locules": 3, "lesion_mm": 99.9}, 3, "Gynaecologist"),
         ({**MULTILOCULAR, "lesion_mm": 100}, 4, "Specialist scan"),
-        ({"typical_lesion": "haemorrhagic", "lesion_mm": 50}, 2, "No follow-up"),
-        ({"typical_lesion": "haemorrhagic", "lesion_mm": 50.1}, 2, "Scan at 2–3 months"),
-        ({"typical_lesion": "haemorrhagic", **AFTER}, 2, "Review by a scan within 2–3 months"),
-        ({"typical_lesion": "dermoid", "lesion_mm": 30}, 2, "A scan at 12 months is optional"),
-        ({"typical_lesion": "dermoid", "lesion_mm": 99.9}, 2, "Scan at 12 months unless"),
-        ({"typical_lesion": "dermoid", "lesion_mm": 100}, 3, "Gynaecologist"),
-        ({"typical_lesion": "dermoid", **MULTILOCULAR, "locules": 3}, 2, "Scan at 12 months"),
-        ({"typical_lesion": "endometrioma", **AFTER}, 2, "Confirm"),
+        ({**HAEMORRHAGIC, "lesion_mm": 50}, 2, "No follow-up"),
+        ({**HAEMORRHAGIC, "lesion_mm": 50.1}, 2, "Scan at 2–3 months"),
+        ({**HAEMORRHAGIC, **AFTER}, 2, "Review by a scan within 2–3 months"),
+        ({**DERMOID, "lesion_mm": 30}, 2, "A scan at 12 months is optional"),
+        ({**DERMOID, "lesion_mm": 99.9}, 2, "Scan at 12 months unless"),
+        ({**DERMOID, "lesion_mm": 100}, 3, "Gynaecologist"),
+        ({**DERMOID, **MULTILOCULAR, "locules": 3}, 2, "Scan at 12 months"),
+        ({**ENDOMETRIOMA, **AFTER}, 2, "Confirm"),
         ({"typical_lesion": "hydrosalpinx", **MULTILOCULAR, "lesion_mm": 150}, 2, "No imaging"),
         ({"typical_lesion": "corpus-luteum", "content": "mixed", "lesion_mm": 30}, 1, "No follow"),
     ],
@@ -119,22 +123,55 @@ def test_category_and_management_on_both_sides_of_each_boundary(changes, categor
         ("peritoneal-inclusion", SOLID, "solid part"),
         ("dermoid", MULTILOCULAR, "more than three locules"),
         ("haemorrhagic", BILOCULAR, "not unilocular"),
-        ("endometrioma", {"colour_score": 2}, "flow"),
-        ("endometrioma", {"wall": "irregular"}, "irregular"),
-        ("paraovarian", {"content": "mixed"}, "not a simple cyst"),
-        ("corpus-luteum", {"lesion_mm": 30.1}, "over 30 mm"),
+        ("endometrioma", {**ENDOMETRIOMA, "colour_score": 2, "internal_flow": True}, "flow inside"),
+        ("endometrioma", {**ENDOMETRIOMA, "wall": "irregular"}, "irregular"),
+        ("endometrioma", {"content": "mixed"}, "content"),
+        ("dermoid", {}, "content"),
+        ("haemorrhagic", {}, "content"),
+        ("haemorrhagic", {**HAEMORRHAGIC, **AFTER, "age": 55}, "five years"),
+        ("haemorrhagic", {**HAEMORRHAGIC, **AFTER, "late_menopause": True}, "five years"),
+        ("hydrosalpinx", {"content": "ground-glass"}, "content"),
+        ("hydrosalpinx", {**MULTILOCULAR, "wall": "irregular"}, "irregular"),
+        ("hydrosalpinx", {"colour_score": 3}, "flow is moderate"),
+        ("paraovarian", {"content": "mixed"}, "content"),
+        ("corpus-luteum", {"lesion_mm": 40.1}, "too large"),
+        ("corpus-luteum", SOLID, "too large"),
+        ("corpus-luteum", {**MULTILOCULAR, "lesion_mm": 20}, "not unilocular"),
+        ("corpus-luteum", {**SOLID, "lesion_mm": 20, "solid_mm": 20, "wall": "irregular"}, "irregular"),
         ("corpus-luteum", {"lesion_mm": 20, **AFTER}, "postmenopausal"),
     ],
 )
 def test_a_typical_label_cannot_hide_the_findings(label, changes, objection):
     score = orads(lesion(changes, typical_lesion=label))
-    assert score[:3] == orads(lesion(changes))[:3]
+    assert score[:3] == orads(lesion(changes, typical_lesion=None))[:3]
     assert objection in label_notes(score)[0]
 
 
 def test_three_to_ten_locules_is_not_taken_for_three():
-    (found,) = Exam.of([answers(MULTILOCULAR, locules="3-10", typical_lesion="dermoid")]).findings()
+    (found,) = Exam.of([answers(MULTILOCULAR, DERMOID, locules="3-10")]).findings()
     assert orads(found).category == 3
+
+
+@pytest.mark.parametrize(
+    ("changes", "unanswered", "wall_only"),
+    [
+        (HAEMORRHAGIC, Management.AT_6, Management.NONE),
+        ({**HAEMORRHAGIC, "lesion_mm": 70}, Management.AT_3, Management.AT_3),
+        ({**ENDOMETRIOMA, "lesion_mm": 28}, Management.AT_12_UNLESS_REMOVED, Management.AT_12_UNLESS_REMOVED),
+        ({**SOLID, "lesion_mm": 20, "solid_mm": 20, "typical_lesion": "corpus-luteum"}, Management.SPECIALIST, Management.NONE),
+    ],
+)
+def test_until_flow_inside_is_answered_the_more_cautious_reading_stands(changes, unanswered, wall_only):
+    waiting = orads(lesion(changes, colour_score=3))
+    assert (waiting.management, waiting.open_questions) == (unanswered, ("internal_flow",))
+    answered = orads(lesion(changes, colour_score=3, internal_flow=False))
+    assert (answered.management, answered.open_questions) == (wall_only, ())
+
+
+def test_ascites_with_another_cause_leaves_the_category_but_deposits_do_not():
+    explained = {"ascites": True, "ascites_other_cause": True}
+    assert orads(lesion(explained)).category == 2
+    assert orads(lesion(explained, metastases=True)).category == 5
 
 
 def test_ascites_beside_a_benign_cyst_is_never_a_quiet_2():

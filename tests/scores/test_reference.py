@@ -24,7 +24,9 @@ LESIONS = {
     "multilocular": MULTILOCULAR,
     "multilocular_solid": MANY_WITH_SOLID,
     "solid": SOLID,
-    **{f"typical_{n}": {"typical_lesion": n} for n in ("dermoid", "endometrioma", "paraovarian")},
+    "typical_dermoid": {"typical_lesion": "dermoid", "content": "mixed"},
+    "typical_endometrioma": {"typical_lesion": "endometrioma", "content": "ground-glass"},
+    "typical_paraovarian": {"typical_lesion": "paraovarian"},
 }
 RULE_FEATURES = {
     "B1": {"lesion_type": "unilocular", "solid_mm": None},

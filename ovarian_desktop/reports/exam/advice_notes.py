@@ -34,7 +34,7 @@ _CA125 = {
 
 
 def flag_sentences(assessment: Assessment) -> tuple[str, ...]:
-    sentences = {}
+    sentences: dict[str, None] = {}
     for position, own in enumerate(assessment.advice):
         for flag in own.flags:
             if flag is Flag.CA125:
@@ -66,9 +66,9 @@ def notes(assessment: Assessment, changes: bool) -> Iterator[str]:
         yield "Under 40, with solid tissue: consider LDH, AFP and hCG."
     if not assessment.finished:
         return
-    if "history_ovarian_cancer" not in first and plan and plan.action < PlanAction.GYNAECOLOGIST:
-        if any(own.category > 1 for own in assessment.advice):
-            yield "Earlier ovarian cancer is unanswered, and the plan assumes average risk."
+    reassures = plan is not None and plan.action < PlanAction.GYNAECOLOGIST
+    if reassures and "history_ovarian_cancer" not in first and assessment.top_line.category > 1:
+        yield "Earlier ovarian cancer is unanswered, and the plan assumes average risk."
     if assessment.one_of_two:
         yield "Both sides have a lesion, and this advice is for the one described."
     elif sides := assessment.undescribed:
@@ -86,9 +86,11 @@ def _named(sentences: str, assessment: Assessment, position: int) -> str:
     return f"{lesion_name(assessment, position)}: {sentences}"
 
 
-def _of_lesion(results: Results, own: Advice, assessment: Assessment, referred: bool) -> Iterator[str]:
+def _of_lesion(
+    results: Results, own: Advice, assessment: Assessment, referred: bool
+) -> Iterator[str]:
     basis, _, action, estimate, _, local_needs = own.reading
-    if (orads := own.orads) and orads.label and own.least.action < PlanAction.ONCOLOGY:
+    if (orads := own.orads) and orads.label:
         yield from orads_wording.label_notes(orads)
     # Beside a referral, advice to review a cyst would read as a way out of it.
     if orads and own.finished and not referred and (advised := orads_wording.more_advice(orads)):

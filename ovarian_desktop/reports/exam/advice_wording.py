@@ -101,7 +101,7 @@ def tone_of(advice: Mapping[str, Any]) -> PlanTone:
 
 def lesion_name(assessment: Assessment, position: int) -> str:
     findings = assessment.lesions[position].findings
-    side = findings.values.get("side")
+    side = findings.values.get("side", "")
     if not findings.has_lesion:
         return {"left": "Left ovary", "right": "Right ovary"}.get(side, f"Ovary {position + 1}")
     number = sum(each.findings.has_lesion for each in assessment.lesions[: position + 1])

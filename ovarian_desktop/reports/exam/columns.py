@@ -8,15 +8,14 @@ from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.assembly import exams_in
 from ovarian_desktop.exam.findings import Findings, Needs, NotGiven
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
-from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.reports.exam.advice_wording import BANDS, model_name
-from ovarian_desktop.reports.exam.top_line_wording import top_line_text
 from ovarian_desktop.reports.exam.model_wording import decision_text
-from ovarian_desktop.reports.exam.orads_wording import label_notes, management_text, row_text
+from ovarian_desktop.reports.exam.orads_wording import management_text, row_text
 from ovarian_desktop.reports.exam.reason_wording import why
+from ovarian_desktop.reports.exam.top_line_wording import top_line_text
 from ovarian_desktop.scores.adnex import OUTCOMES
 from ovarian_desktop.scores.registry import SCORES
 
@@ -53,9 +52,7 @@ def assess_table(
     empty: dict[str, Cell] = dict.fromkeys(column_names())
     exams = exams_in(lesion.values for lesion in lesions)
     findings = [[lesions[at] for at in exam] for exam in exams]
-    for done, assessment in enumerate(
-        assess_exams(findings, models, settings)
-    ):
+    for done, assessment in enumerate(assess_exams(findings, models, settings)):
         if done % 1000 == 0:
             progress(done / len(exams), "Assessing")
         for position, record in zip(exams[done], _records(assessment, empty), strict=True):
@@ -85,7 +82,9 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
             cells["lssvm_low"], cells["lssvm_high"] = risk.low, risk.high
             cells["lssvm_decision"] = decision_text(assessment.scale(risk).decision(risk.risk))
         if isinstance(types, Types):
-            cells.update(zip(map(_TYPES.__getitem__, types.model.types), types.probabilities, strict=True))
+            cells.update(
+                zip(map(_TYPES.__getitem__, types.model.types), types.probabilities, strict=True)
+            )
             cells["types_model"] = types.model.card.title
         if adnex := results.adnex:
             cells["adnex_model"] = model_name(adnex)

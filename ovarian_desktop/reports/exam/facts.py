@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.assessment.results import Models
+from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.variables import variable
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.risk import RiskModel
+from ovarian_desktop.reports.exam.score_table import written_value
+from ovarian_desktop.scores.registry import Score, shown_scores
 
 _HEADINGS = {
     "what": "What it is",
@@ -29,12 +32,20 @@ class Facts:
 
 def all_facts(models: Models) -> list[Facts]:
     """The models in use, then the published scores."""
-    trained = (models.risk, models.risk.companion, models.types)
-    published = tomllib.loads((RESOURCES / "score_facts.toml").read_text(encoding="utf-8"))
+    pages = tomllib.loads((RESOURCES / "score_facts.toml").read_text(encoding="utf-8"))
     return [
-        *(model_facts(model) for model in trained if model),
-        *(_page(title, texts) for title, texts in published.items()),
+        *map(model_facts, models.risk.parts),
+        model_facts(models.types),
+        *(_page(title, texts) for title, texts in pages.items()),
+        *(_declared(score) for score in shown_scores() if score.facts not in pages),
     ]
+
+
+def _declared(score: Score) -> Facts:
+    """For a score whose page is still to be written."""
+    inputs = ", ".join(map(label_of, score.inputs))
+    what = f"Its inputs: {inputs}. Its cut-off: {written_value(score, score.cut_off)}."
+    return Facts(score.name, {_HEADINGS["what"]: what})
 
 
 def model_facts(model: Model) -> Facts:
@@ -66,11 +77,13 @@ def _page(title: str, texts: dict[str, str]) -> Facts:
 def _method(model: Model) -> str:
     if not isinstance(model, RiskModel):
         return (
-            "Six Bayesian LS-SVMs, one for each pair of tumour types, coupled into four "
-            "probabilities. It is another model than the one behind the risk of malignancy, "
-            "so the two need not agree."
+            "Bayesian LS-SVMs, one for each pair of tumour types, coupled into a probability for "
+            "each. It is another model than the one behind the risk of malignancy, so the screen "
+            "gives only the malignant types, as shares of that risk."
         )
-    kernel = "an RBF" if model.fitted and model.fitted.kernel == "rbf" else "a linear"
+    if model.fitted is None:
+        return "ADNEX, with its risks recalibrated to this clinic's cases."
+    kernel = "an RBF" if model.fitted.kernel == "rbf" else "a linear"
     start = ", which starts from ADNEX and learns a local correction" if model.hybrid else ""
     return f"A Bayesian least squares SVM with {kernel} kernel{start}."
 

@@ -1,8 +1,8 @@
 """O-RADS's rows, management and objections to a typical label, in words."""
 
 from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.findings import Needs
+from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.scores.orads import Orads
 from ovarian_desktop.scores.orads_management import Management
@@ -69,12 +69,14 @@ _MANAGEMENT = {
     Management.GYNAECOLOGIST_ALONE: "It has not grown in two years: the gynaecologist decides on "
     "further scans",
 }
-# The plan's own words say all that these do.
-_PLAIN = (
+_SAID_BY_THE_PLAN = (
     *(Management.NONE, Management.AT_12, Management.AT_6, Management.AT_3, Management.REPEAT),
     *(Management.AT_12_UNLESS_REMOVED, Management.GYNAECOLOGIST, Management.SPECIALIST),
-    Management.ONCOLOGIST,
+    *(Management.ONCOLOGIST, Management.NO_IMAGING),
 )
+_BEYOND_THE_PLAN = {
+    key: f"{text} (O-RADS)." for key, text in _MANAGEMENT.items() if key not in _SAID_BY_THE_PLAN
+} | {Management.GYNAECOLOGIST_OR_IMAGING: "A specialist scan or MRI is an option (O-RADS)."}
 _OBJECTIONS = {
     "solid": "there is a solid part",
     "not-unilocular": "it is not unilocular",
@@ -100,7 +102,7 @@ def management_text(score: Orads) -> str:
 
 def more_advice(score: Orads) -> str:
     """The management, where it says more than a plan's action and interval can."""
-    return "" if score.management in _PLAIN else f"O-RADS: {management_text(score)}."
+    return _BEYOND_THE_PLAN.get(score.management, "") if score.management else ""
 
 
 def label_notes(score: Orads) -> tuple[str, ...]:
@@ -109,5 +111,7 @@ def label_notes(score: Orads) -> tuple[str, ...]:
         return (f"The O-RADS label “{name}” is set aside: {objection}.",)
     if score.open_questions:
         name, fields = _LABELS[score.label], listed(map(label_of, score.open_questions))
-        return (f"The label “{name}” depends on {fields}. Meanwhile the plan is the more cautious.",)
+        return (
+            f"The label “{name}” awaits an answer: {fields}. Until then the more cautious reading stands.",
+        )
     return ()

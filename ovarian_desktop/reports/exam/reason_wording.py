@@ -1,9 +1,9 @@
 """Why a result is not given."""
 
-from ovarian_desktop.scores.orads import NotApplicable
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import Needs, NotGiven
 from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.scores.orads import NotApplicable
 
 _NOT_APPLICABLE = {
     "pregnant": "Not validated in pregnancy",

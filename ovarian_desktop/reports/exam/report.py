@@ -11,11 +11,11 @@ from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.advice_wording import lesion_name, own_plan_text
-from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, top_line_text
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.reports.exam.page import ExamReport, Result
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows
+from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, top_line_text
 
 _IDENTITY = ("patient_id", "patient_name", "exam_date", "examiner")
 
@@ -59,7 +59,9 @@ def exam_report(
         lesions=names,
         results=results,
         headline=": ".join(filter(None, (top.headline, top.next_step))),
-        advice=list(filter(None, (own_plan_text(assessment), basis, *top.notes, pending_ca125(assessment)))),
+        advice=list(
+            filter(None, (own_plan_text(assessment), basis, *top.notes, pending_ca125(assessment)))
+        ),
         versions="; ".join(versions) + f". {_published(first)}",
     )
 
@@ -115,5 +117,9 @@ def _types(results: Results) -> Result:
     if isinstance(types := results.types, NotGiven):
         return Result("", f"{why(types)}.")
     shares = ", ".join(f"{name} {figure}" for name, figure, _ in type_shares(types))
-    sentences = (f"If malignant: {shares}.", beyond_training(types.out_of_range), "Not part of the advice.")
+    sentences = (
+        f"If malignant: {shares}.",
+        beyond_training(types.out_of_range),
+        "Not part of the advice.",
+    )
     return Result("", " ".join(filter(None, sentences)))

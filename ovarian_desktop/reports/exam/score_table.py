@@ -6,12 +6,11 @@ from itertools import compress
 from typing import NamedTuple
 
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.assessment.results import Results
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.listing import written
 from ovarian_desktop.exam.parsing import AsTyped
-from ovarian_desktop.reports.exam.advice_wording import BANDS, DESCRIPTORS, model_name
+from ovarian_desktop.reports.exam.advice_wording import DESCRIPTORS, model_name
 from ovarian_desktop.reports.exam.orads_wording import (
     GUIDELINE,
     label_notes,
@@ -22,7 +21,7 @@ from ovarian_desktop.reports.exam.reason_wording import briefly, why
 from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.bands import BAND_EDGES, complement, percent
 from ovarian_desktop.scores.orads import Orads
-from ovarian_desktop.scores.registry import Score, shown_scores
+from ovarian_desktop.scores.registry import Score
 from ovarian_desktop.scores.rmi import Rmi
 from ovarian_desktop.scores.simple_rules import SimpleRules
 
@@ -71,7 +70,9 @@ def score_row(score: Score, assessment: Assessment, lesion: int) -> ScoreRow:
         return ScoreRow(name, "", PHYSIOLOGICAL)
     row = ScoreRow(name, "", "")
     if (value := score.value(result)) is not None:
-        cut_off = f"{100 * score.cut_off:g}% cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
+        cut_off = (
+            f"{100 * score.cut_off:g}% cut-off" if score.is_risk else f"cut-off of {score.cut_off}"
+        )
         reading = f"{'At or above' if score.positive(value) else 'Below'} the {cut_off}"
         row = ScoreRow(name, written_value(score, value), reading, score.refers(value))
     row = _described(result, score, row)
@@ -104,7 +105,9 @@ def _adnex(score: Adnex, _: Score, row: ScoreRow) -> ScoreRow:
 
 def adnex_shares(score: Adnex) -> list[tuple[str, str, float]]:
     shares = [percent(share, ()) for share in score.probabilities[1:]]
-    return list(zip(_ADNEX_OUTCOMES, (complement(score.risk), *shares), score.probabilities, strict=True))
+    return list(
+        zip(_ADNEX_OUTCOMES, (complement(score.risk), *shares), score.probabilities, strict=True)
+    )
 
 
 @_described.register

@@ -59,7 +59,9 @@ class TopLineText(NamedTuple):
 
     @property
     def basis(self) -> str:
-        return f"{self.risk}. {self.set_by}" if self.risk and self.set_by else self.risk or self.set_by
+        return (
+            f"{self.risk}. {self.set_by}" if self.risk and self.set_by else self.risk or self.set_by
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -74,17 +76,21 @@ def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineTex
     if plan is None:
         if assessment.finished:
             return TopLineText("Not assessable", _UNASSESSABLE, lesions=several, remarks=remarks)
-        return TopLineText("Unfinished", "", "", _lacking(assessment, lead), "", (), several, remarks)
+        return TopLineText(
+            "Unfinished", "", "", _lacking(assessment, lead), "", (), several, remarks
+        )
     # The plan is that of the most urgent lesion, though an unfinished one may be the one on show.
     if assessment.advice[lead].least.action < plan.action:
         lead = [each.least.action for each in assessment.advice].index(plan.action)
     top, (action, when) = assessment.advice[lead], plan_parts(plan)
     if not (finished := assessment.finished):
         lacking = _lacking(assessment, assessment.leading)
-        remarks = (f"{lacking.removesuffix('?')}{'?' if '?' in lacking else '.'}",) * bool(lacking) + remarks
+        remarks = (f"{lacking.removesuffix('?')}{'?' if '?' in lacking else '.'}",) * bool(
+            lacking
+        ) + remarks
         if plan.action < PlanAction.ONCOLOGY:
             when = f"{when}. The exam is unfinished" if when else "At least: the exam is unfinished"
-    elif plan.action is PlanAction.NONE and not assessment.clears:
+    elif plan.action is PlanAction.NONE and not assessment.covers_both_sides:
         action = "No follow-up for what is described"
     return TopLineText(
         _headline(assessment, lead, finished),
@@ -122,7 +128,9 @@ def risk_basis(assessment: Assessment, position: int) -> str:
     if basis == "risk" and estimate:
         return f"{_percent(estimate.risk, assessment)} by {model_name(estimate)}"
     if basis == "descriptor":
-        return f"IOTA benign descriptor {results.descriptor}: {DESCRIPTORS[str(results.descriptor)]}"
+        return (
+            f"IOTA benign descriptor {results.descriptor}: {DESCRIPTORS[str(results.descriptor)]}"
+        )
     if basis == "rmi":
         index, cut_off = results.scores["rmi1"].value, RMI_CUT_OFFS[assessment.settings.guideline]
         side = "at or above" if index >= cut_off else "below"

@@ -12,8 +12,8 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import OUTCOMES, Histology, Traces, Version, key_of_id
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.reports.exam.advice_wording import top_line_text
 from ovarian_desktop.reports.exam.issuing import add_ca125
+from ovarian_desktop.reports.exam.top_line_wording import top_line_text
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.wording import lesion_names

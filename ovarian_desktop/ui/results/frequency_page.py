@@ -60,6 +60,6 @@ class FrequencyPage(QWidget):
         sentence, source = frequency_text(assessment) or ("", _WITHHELD)
         say(self.sentence, sentence)
         say(self.source, source)
-        self.women.count = min(found.count, 99) if found else None
+        self.women.count = min(found.women, 99) if found else None
         self.women.setAccessibleDescription(self.sentence.text())
         self.women.update()

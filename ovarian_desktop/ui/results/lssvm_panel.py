@@ -1,28 +1,24 @@
 """The LS-SVM's probabilities on the risk scale, and the four tumour types."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from ovarian_desktop.models.card import TopLineRole
-from ovarian_desktop.ui.results.share_bars import ShareBars
-from ovarian_desktop.reports.exam.score_table import PHYSIOLOGICAL, score_row
-from ovarian_desktop.scores.registry import SCORES
-from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import NotGiven
-from ovarian_desktop.models.card import ModelCard
+from ovarian_desktop.models.card import ModelCard, TopLineRole
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.reports.exam.reason_wording import briefly, why
+from ovarian_desktop.reports.exam.score_table import PHYSIOLOGICAL, score_row
+from ovarian_desktop.scores.registry import SCORES
 from ovarian_desktop.ui.results.risk_scale import RiskScalePicture
+from ovarian_desktop.ui.results.share_bars import ShareBars
 from ovarian_desktop.ui.session import Session
-from ovarian_desktop.ui.theme import colours, font, restyle
+from ovarian_desktop.ui.theme import restyle
 from ovarian_desktop.ui.widgets.panels import Card, column, row
-from ovarian_desktop.ui.widgets.picture import Canvas, Picture
-from ovarian_desktop.ui.widgets.text import label, note, say, tooltip
+from ovarian_desktop.ui.widgets.text import button, label, note, say, tooltip
 
 _ROLES = {
     TopLineRole.REPLACES_ADNEX: "This clinic's model, in place of ADNEX",
@@ -47,12 +43,17 @@ class LssvmPanel(Card):
         self.warning = note(role="body")
         restyle(self.warning, tone="caution")
         heading = row(self.name, self.status, self.fold, spacing=4)
-        figures, decision = row(self.malignant, self.figures, spacing=6), row(self.decision, self.rmi)
+        figures, decision = (
+            row(self.malignant, self.figures, spacing=6),
+            row(self.decision, self.rmi),
+        )
         for line, wide in ((heading, 0), (figures, 1), (decision, 0)):
             line.setStretch(wide, 1)
         self.content = QWidget()
         types = (self.types_name, self.types, self.warning)
-        self.content.setLayout(column(figures, decision, self.scale, self.legend, *types, spacing=2))
+        self.content.setLayout(
+            column(figures, decision, self.scale, self.legend, *types, spacing=2)
+        )
         self.body.addLayout(heading)
         self.body.addWidget(self.content)
         self.body.setContentsMargins(12, 4, 10, 4)
@@ -115,7 +116,9 @@ class LssvmPanel(Card):
             )
         )
         lacking = "" if isinstance(results.types, Types) or blank else f". {briefly(results.types)}"
-        say(self.types_name, f"Type, if malignant, by {assessment.models.types.card.title}{lacking}")
+        say(
+            self.types_name, f"Type, if malignant, by {assessment.models.types.card.title}{lacking}"
+        )
         self.types.show_shares(type_shares(types) if types else ())
         beyond = [name for each in (risk, types) if each for name in each.out_of_range]
         say(self.warning, beyond_training(list(dict.fromkeys(beyond))))

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QTabWidget, QWidget
 
-from ovarian_desktop.ui.results.growth_card import GrowthCard
 from ovarian_desktop.assessment.reasons import women_in_100
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.ui.results.ca125_page import Ca125Page
 from ovarian_desktop.ui.results.frequency_page import FrequencyPage
+from ovarian_desktop.ui.results.growth_card import GrowthCard
 from ovarian_desktop.ui.results.lssvm_panel import LssvmPanel
 from ovarian_desktop.ui.results.reasons_page import ReasonsPage
 from ovarian_desktop.ui.results.scores_page import ScoresPage

@@ -6,11 +6,10 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from ovarian_desktop.reports.exam.score_table import adnex_shares
-from ovarian_desktop.ui.results.share_bars import ShareBars
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.reports.exam.score_table import ScoreRow, score_row
-from ovarian_desktop.scores.registry import SCORES, shown_scores
+from ovarian_desktop.reports.exam.score_table import ScoreRow, adnex_shares, score_row
+from ovarian_desktop.scores.registry import SCORES
+from ovarian_desktop.ui.results.share_bars import ShareBars
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.theme import colours, font
 from ovarian_desktop.ui.widgets.panels import column
@@ -78,7 +77,9 @@ class ScoresPage(QWidget):
         self.details = [note(role="body") for _ in self.lines]
         self.outcomes = ShareBars("ADNEX's outcomes")
         self.setLayout(layout := column(spacing=0))
-        for score, line, detail in zip(session.settings.scores, self.lines, self.details, strict=True):
+        for score, line, detail in zip(
+            session.settings.scores, self.lines, self.details, strict=True
+        ):
             detail.setContentsMargins(4, 0, 4, 6)
             line.clicked.connect(partial(self._open, line))
             for part in (line, self.outcomes, detail) if score.id == "adnex" else (line, detail):
@@ -96,7 +97,9 @@ class ScoresPage(QWidget):
         blank, adnex = self._session.exam == Exam(), assessment.lesions[lesion].adnex
         applies = adnex and assessment.advice[lesion].category != 1
         self.outcomes.show_shares(adnex_shares(adnex) if adnex and applies else ())
-        for line, detail, score in zip(self.lines, self.details, assessment.settings.scores, strict=True):
+        for line, detail, score in zip(
+            self.lines, self.details, assessment.settings.scores, strict=True
+        ):
             row = score_row(score, assessment, lesion)
             line.show_row(ScoreRow(row.name, "–", "") if blank else row)
             sentences = [f"{row.reading}.", *row.details] if line.isChecked() else []

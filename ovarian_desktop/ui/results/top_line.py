@@ -58,7 +58,10 @@ class TopLine(QFrame):
         say(self.about, " · ".join(filter(None, about)))
         say(self.headline, text.action or text.headline)
         say(self.when, text.when)
-        say(self.band, (f"{text.headline}: {text.risk}" if risk else text.headline) * bool(text.action))
+        say(
+            self.band,
+            (f"{text.headline}: {text.risk}" if risk else text.headline) * bool(text.action),
+        )
         say(self.basis, text.set_by if risk else text.basis)
         say(self.flags, "\n".join(text.flags))
         say(self.own_plan, own_plan_text(assessment))
