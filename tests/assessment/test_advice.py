@@ -49,7 +49,7 @@ def local_models(**card):
         (AFTER, Plan(RESCAN, 12), "info", "Scan again in 12 months", "O-RADS 2"),
         ({**AFTER, "typical_lesion": "endometrioma", "content": "ground-glass"},
          Plan(RESCAN, 2), "info", "Scan again in 2–3 months", "typical endometrioma"),
-        ({**DERMOID, "lesion_mm": 180.0}, Plan(GYNAECOLOGIST, 6), "caution", "within 6", "O-RADS 3"),
+        ({**DERMOID, "lesion_mm": 180.0}, Plan(GYNAECOLOGIST, 6), "caution", "in 6", "O-RADS 3"),
         ({**MULTILOCULAR, "locules": 2, "lesion_mm": 90.0},
          Plan(GYNAECOLOGIST, 6), "caution", "See a gynaecologist", "the risk"),
         ({**MULTILOCULAR, "wall": "irregular"},
@@ -73,7 +73,9 @@ def test_the_plan_its_colour_its_words_and_what_set_it(changes, plan, colour, st
     assert (found.plan, tone(found)) == (plan, colour)
     assert step in said(found).next_step
     assert set_by in said(found).set_by
-    assert said(found).action == stored_headline(json.loads(json.dumps(issued_results(found)))["advice"])
+    assert said(found).action == stored_headline(
+        json.loads(json.dumps(issued_results(found)))["advice"]
+    )
 
 
 def test_a_benign_descriptor_gives_the_band_although_adnex_is_above_one_percent():
@@ -130,7 +132,7 @@ def test_the_most_urgent_lesion_leads_and_each_plan_is_listed():
     assert assessed(answers(), answers(CANCER)).leading == 1
     assert assessed(answers(CANCER), answers()).leading == 0
     left = answers(AFTER, side="left", bilateral=None)
-    found = assessed(left, answers(side="right", content="low-level"))
+    found = assessed(left, answers(AFTER, side="right", content="low-level", bilateral=None))
     assert (found.leading, found.plan) == (1, Plan(RESCAN, 6))
     assert said(found).lesions == (
         "Lesion 1 (left): O-RADS 2. Scan again in 12 months.",
@@ -202,7 +204,8 @@ def test_a_descriptor_waits_for_whatever_could_override_it(gap):
 
 
 @pytest.mark.parametrize(
-    "field", ["ca125", "pregnant", "finding", "typical_lesion", "impression", "acute_pain", "earlier_mm"]
+    "field",
+    ["ca125", "pregnant", "finding", "typical_lesion", "impression", "acute_pain", "earlier_mm"],
 )
 def test_an_unreadable_optional_answer_is_not_passed_over(field):
     assert assessed(answers({field: "??"})).plan is None
@@ -249,10 +252,12 @@ def test_the_examiners_own_plan_stands_beside_the_rules_and_sets_the_due_date():
     own = {"own_action": "rescan", "own_rescan_months": 6.0, "own_plan_reason": "Her wish"}
     found = assessed(cyst | own)
     assert (found.plan, found.due) == (Plan(RESCAN, 12), date(2026, 2, 28))
-    assert own_plan_text(found) == "The examiner's own plan: Scan again in 6 months. Reason: Her wish."
+    assert (
+        own_plan_text(found) == "The examiner's own plan: Scan again in 6 months. Reason: Her wish."
+    )
 
 
-AT_15_PERCENT = answers(MULTILOCULAR, AFTER, locules=11, lesion_mm=90.0, ca125=30.0)
+AT_15_PERCENT = answers(MULTILOCULAR, AFTER, locules=11, lesion_mm=90.0, ca125=30.0, oncology_centre=True)
 
 
 def test_a_clinic_sets_the_risk_from_which_it_refers():

@@ -67,7 +67,9 @@ def test_without_the_earlier_date_a_stable_cyst_keeps_its_first_interval():
 
 def test_growth_is_of_the_mean_diameter_where_both_scans_give_as_many():
     def growth(now, earlier):
-        return lesion_records(assessed(CYST | {"lesion_mm": now, "earlier_mm": earlier}))[0]["growth"]
+        return lesion_records(assessed(CYST | {"lesion_mm": now, "earlier_mm": earlier}))[0][
+            "growth"
+        ]
 
     assert growth("60 x 60 x 60", "60 x 30 x 30") == 0.5
     assert growth("60 x 30 x 30", "60") == 0
@@ -78,7 +80,8 @@ def test_a_cyst_that_keeps_growing_goes_to_a_gynaecologist():
     assert (found.plan.action, found.flags) == (GYNAECOLOGIST, ["growth"])
     change = found.top_line.change
     assert change_text(change) == (
-        "Larger: largest diameter from 58 to 88 mm (+51%) since 2025-07-15. Over all 3 scans: +109%."
+        "Larger: largest diameter from 58 to 88 mm (+51%) since 2025-07-15. "
+        "Over all 3 scans: +109%."
     )
     assert [(round(at, 1), mm) for at, mm, _ in size_chart(change)] == [(0, 42), (0.5, 58), (1, 88)]
 

@@ -57,7 +57,11 @@ def test_no_flag_and_no_orads_4_stands_under_a_reassurance(values, flag, clinic)
 
 
 @settings(max_examples=40)
-@given(LESIONS, st.sampled_from([{"psv": 5.0, "tamx": 9.0}, {"finding": "none"}, {"solid_mm": 1000.5}]), CLINICS)
+@given(
+    LESIONS,
+    st.sampled_from([{"psv": 5.0, "tamx": 9.0}, {"finding": "none"}, {"solid_mm": 1000.5}]),
+    CLINICS,
+)
 def test_no_contradiction_stands_under_a_reassurance(values, contradiction, clinic):
     found = assessed(values | contradiction, **clinic)
     assert not found.finished
@@ -70,7 +74,10 @@ def test_another_lesion_or_a_higher_ca125_never_eases_the_plan(values, other, fa
     before = urgency(assessed(values, **clinic))
     second = {name: value for name, value in other.items() if name in PER_LESION}
     assert urgency(assessed(values, second, **clinic)) >= before
-    assert urgency(assessed(values | {"ca125": min(factor * values["ca125"], 1e5)}, **clinic)) >= before
+    assert (
+        urgency(assessed(values | {"ca125": min(factor * values["ca125"], 1e5)}, **clinic))
+        >= before
+    )
 
 
 @given(valid_answers())

@@ -1,5 +1,4 @@
 import itertools
-import re
 
 import numpy as np
 import pytest
@@ -10,9 +9,9 @@ from ovarian_desktop.assessment.ca125 import CURVE, ca125_curves, tipping_points
 from ovarian_desktop.assessment.reasons import OTHERS, reasons, women_in_100
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.reports.exam.top_line_wording import frequency_text, pending_ca125
 from ovarian_desktop.reports.exam.facts import all_facts
 from ovarian_desktop.reports.exam.score_table import score_rows
+from ovarian_desktop.reports.exam.top_line_wording import frequency_text, pending_ca125
 from tests.made_up import CANCER, MULTILOCULAR, answers, assessed, valid_answers
 
 
@@ -79,7 +78,10 @@ def test_the_plan_changes_where_the_tipping_points_say(values):
     found = assessed({**values, "ca125": ""})
     for value, rises, action in tipping_points(found):
         if value is not None:
-            at, beyond = value, (value + (10 if value >= 100 else 1) if rises else value - 10 ** (value > 100))
+            at, beyond = (
+                value,
+                (value + (10 if value >= 100 else 1) if rises else value - 10 ** (value > 100)),
+            )
             assert assessed({**values, "ca125": float(beyond)}).plan.action is action
             assert assessed({**values, "ca125": float(at)}).plan.action is not action
 

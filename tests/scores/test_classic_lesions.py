@@ -14,7 +14,7 @@ NO_SOLID = {"lesion_type": "unilocular", "solid_mm": "0", "papillations": "0"}
 ANSWERS = {
     **dict.fromkeys(("E01", "E07", "E15", "E16"), WALL_FLOW),
     **dict.fromkeys(("E08", "E09", "E10", "E11", "E19"), NO_SOLID),
-    **dict.fromkeys(("E46", "E47"), {"ascites_other_cause": "yes"}),
+    **{key: {"ascites_other_cause": "yes"} for key in ("E46", "E47")},
     "E06": {"locules": "3"},
 }
 MONTHS = {"2-3": 2, "confirm": 2, "12": 12, "6": 6, "within": 6, "gynaecologist;": 6}
@@ -31,6 +31,10 @@ def test_each_case_gets_its_answer_or_the_form_steers_to_it(shared):
             assert asked or "typical_lesion" in doubts(found.values), row["case"]
         score = orads(replace(exam, patient=row | more).findings()[0])
         assert score.category == int(row["expected_orads"]), row["case"]
-        expected = MONTHS.get(row["expected_management"].split()[0], 6 if score.category == 3 else None)
+        expected = MONTHS.get(
+            row["expected_management"].split()[0], 6 if score.category == 3 else None
+        )
         # E55 is listed with 12 months, but its cyst is E28's, for which ACR advises no scan.
-        assert orads_plan(score).months == (None if row["patient_id"] == "E55" else expected), row["case"]
+        assert orads_plan(score).months == (None if row["patient_id"] == "E55" else expected), row[
+            "case"
+        ]

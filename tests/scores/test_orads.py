@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ovarian_desktop.scores.orads_management import Management
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.exam.rules import SOLID_PART
 from ovarian_desktop.reports.exam.orads_wording import label_notes, management_text, row_text
 from ovarian_desktop.scores.orads import orads
+from ovarian_desktop.scores.orads_management import Management
 from tests.made_up import (
     MANY_WITH_SOLID,
     MULTILOCULAR,
@@ -137,7 +137,11 @@ def test_category_and_management_on_both_sides_of_each_boundary(changes, categor
         ("corpus-luteum", {"lesion_mm": 40.1}, "too large"),
         ("corpus-luteum", SOLID, "too large"),
         ("corpus-luteum", {**MULTILOCULAR, "lesion_mm": 20}, "not unilocular"),
-        ("corpus-luteum", {**SOLID, "lesion_mm": 20, "solid_mm": 20, "wall": "irregular"}, "irregular"),
+        (
+            "corpus-luteum",
+            {**SOLID, "lesion_mm": 20, "solid_mm": 20, "wall": "irregular"},
+            "irregular",
+        ),
         ("corpus-luteum", {"lesion_mm": 20, **AFTER}, "postmenopausal"),
     ],
 )
@@ -157,11 +161,21 @@ def test_three_to_ten_locules_is_not_taken_for_three():
     [
         (HAEMORRHAGIC, Management.AT_6, Management.NONE),
         ({**HAEMORRHAGIC, "lesion_mm": 70}, Management.AT_3, Management.AT_3),
-        ({**ENDOMETRIOMA, "lesion_mm": 28}, Management.AT_12_UNLESS_REMOVED, Management.AT_12_UNLESS_REMOVED),
-        ({**SOLID, "lesion_mm": 20, "solid_mm": 20, "typical_lesion": "corpus-luteum"}, Management.SPECIALIST, Management.NONE),
+        (
+            {**ENDOMETRIOMA, "lesion_mm": 28},
+            Management.AT_12_UNLESS_REMOVED,
+            Management.AT_12_UNLESS_REMOVED,
+        ),
+        (
+            {**SOLID, "lesion_mm": 20, "solid_mm": 20, "typical_lesion": "corpus-luteum"},
+            Management.SPECIALIST,
+            Management.NONE,
+        ),
     ],
 )
-def test_until_flow_inside_is_answered_the_more_cautious_reading_stands(changes, unanswered, wall_only):
+def test_until_flow_inside_is_answered_the_more_cautious_reading_stands(
+    changes, unanswered, wall_only
+):
     waiting = orads(lesion(changes, colour_score=3))
     assert (waiting.management, waiting.open_questions) == (unanswered, ("internal_flow",))
     answered = orads(lesion(changes, colour_score=3, internal_flow=False))

@@ -112,6 +112,7 @@ def label_notes(score: Orads) -> tuple[str, ...]:
     if score.open_questions:
         name, fields = _LABELS[score.label], listed(map(label_of, score.open_questions))
         return (
-            f"The label “{name}” awaits an answer: {fields}. Until then the more cautious reading stands.",
+            f"The label “{name}” awaits an answer: {fields}. "
+            "Until then the more cautious reading stands.",
         )
     return ()
