@@ -257,7 +257,9 @@ def test_the_examiners_own_plan_stands_beside_the_rules_and_sets_the_due_date():
     )
 
 
-AT_15_PERCENT = answers(MULTILOCULAR, AFTER, locules=11, lesion_mm=90.0, ca125=30.0, oncology_centre=True)
+AT_15_PERCENT = answers(
+    MULTILOCULAR, AFTER, locules=11, lesion_mm=90.0, ca125=30.0, oncology_centre=True
+)
 
 
 def test_a_clinic_sets_the_risk_from_which_it_refers():
