@@ -60,8 +60,14 @@ class Assessment(NamedTuple):
         return not any(each.needs or each.unsettled for each in self.advice)
 
     @property
+    def several(self) -> bool:
+        """Whether more than one lesion is described. A normal ovary is none."""
+        return len(self.lesions) > 1 and sum(each.findings.has_lesion for each in self.lesions) > 1
+
+    @property
     def flags(self) -> list[Flag]:
-        return [flag for flag in Flag if any(flag in each.flags for each in self.advice)]
+        raised = {flag for each in self.advice for flag in each.flags}
+        return [flag for flag in Flag if flag in raised] if raised else []
 
     @property
     def own_plan(self) -> Plan | None:

@@ -99,13 +99,13 @@ class SettingsDialog(QDialog):
         self.defaults = button("Default thresholds", self._restore_thresholds, "quiet")
         clinic = Card(label("This clinic", "heading"), self._rows[0])
         model = Card(label("The LS-SVM and its decision", "heading"), *self._rows[2:], meanings)
-        said = note(" ".join(field.definition for field in _ADVICE))
+        said = note(_ADVICE[0].definition)
         advice = Card(label("The advice", "heading"), self._rows[1], said)
         cards = QWidget()
         cards.setLayout(column(clinic, advice, model, None))
         buttons = row(self.defaults, None, self.ok, button("Cancel", self.reject))
         self.setLayout(column(scrolling(cards, "Settings"), self.notice, buttons, margin=10))
-        self.resize(780, 560)
+        self.resize(780, 530)
         self._show({})
 
     def _edit(self, name: str, text: str) -> None:

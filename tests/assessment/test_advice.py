@@ -194,7 +194,7 @@ def test_a_warning_does_not_wait_for_the_other_lesion():
     assert (found.plan.action, found.top_line.band) == (ONCOLOGY, Band.HIGH)
     assert "Lesion 2 (left): unfinished." in said(found).notes
     early = said(assessed({**AFTER, "ca125": 450.0}))
-    assert early.next_step == "See a gynaecologist. At least: the exam is unfinished"
+    assert early.next_step == "See a gynaecologist. The finished exam may call for more"
 
 
 @pytest.mark.parametrize("gap", ["ascites", "metastases", "age", "wall", "oncology_centre"])
@@ -226,7 +226,7 @@ def test_a_size_that_may_be_centimetres_holds_up_a_plan_that_it_would_change():
     assert " cm" not in " ".join(said(settled).notes)
     small = typed(answers(ONE_WITH_SOLID, lesion_mm=80.0), solid_mm="4")
     assert small.advice[0].unsettled == ("solid_mm",)
-    assert said(small).next_step == "Specialist scan or MRI. At least: the exam is unfinished"
+    assert said(small).next_step == "Specialist scan or MRI. The finished exam may call for more"
     assert typed(answers(CANCER), solid_mm="11").finished
 
 

@@ -73,13 +73,14 @@ def test_one_bad_row_never_stops_the_others_and_blanks_only_what_uses_it(assess)
 
 
 def test_rows_of_one_exam_share_its_advice_wherever_they_stand(assess):
-    one = {"patient_id": "EX-1", "bilateral": None}
+    one = {"patient_id": "EX-1", "bilateral": None, "age": 58.0, "postmenopausal": True, "ca125": 15.0}
     left, other, right = assess(
-        answers(one, side="left"), answers(patient_id="EX-2"), answers(CANCER, one, side="right")
+        answers(one, side="left"), answers(patient_id="EX-2"), answers(CANCER, one, side="right", oncology_centre=False)
     )
-    assert (left["lesion_band"], left["exam_advice"]) == ("Almost certainly benign", "High risk")
+    assert (left["lesion_band"], left["exam_advice"]) == ("Low risk", "High risk")
+    assert (left["lesion_action"], left["exam_action"]) == ("rescan", "oncology")
     assert (other["exam_advice"], right["exam_advice"]) == ("Almost certainly benign", "High risk")
-    assert (left["rmi1"], other["rmi1"]) == ("15", "0")
+    assert (left["rmi1"], other["rmi1"]) == ("45", "0")
 
 
 def test_a_model_file_gives_its_columns_but_not_the_advice(assess, tmp_path):
@@ -88,7 +89,7 @@ def test_a_model_file_gives_its_columns_but_not_the_advice(assess, tmp_path):
     save_model(replace(shipped, card=card), tmp_path / "local.ovmodel")
     exam = answers(ONE_WITH_SOLID, papillations=1, bilateral=True, ca125=600.0, shadows=True)
     (row,) = assess(exam, options=["--model", str(tmp_path / "local.ovmodel")])
-    assert (row["lssvm_model"], row["exam_advice"]) == ("Local", "Low risk")
+    assert (row["lssvm_model"], row["lesion_band"]) == ("Local", "Low risk")
     assert float(row["lssvm_risk"]) > 0.1
 
 

@@ -40,7 +40,7 @@ def test_a_mornings_list(window, clinic, qtbot):
 
     # The second mass is found after the first looked harmless.
     press("{Ctrl+N}EX-4\n\n\n66\nynnnln140\ns1n\n1bnn90\n{Ctrl+T}")
-    assert top_line.headline.text() == "Unfinished"
+    assert top_line.band.text() == "Unfinished"
     press("l560\n60\n0in6n\n4m")
     save_and_report("EX-4", "Bilateral lesions", f"High risk: {REFER}\nLesion 2 (left)")
 

@@ -22,29 +22,31 @@ from ovarian_desktop.scores.bands import percent
 _FLAGS = {
     Flag.ACUTE_PAIN: "Acute pain: torsion or rupture must be ruled out today.",
     Flag.IMPRESSION: "The examiner's impression is malignant.",
-    Flag.GROWTH: "It has grown by half or more.",
+    Flag.GROWTH: "The lesion has grown by half or more.",
     Flag.HISTORY: "She has had ovarian cancer, and O-RADS assumes average risk.",
     Flag.INHERITED_RISK: "She has an inherited risk, and O-RADS assumes average risk.",
 }
 _CA125 = {
-    True: "CA 125 is {} U/mL, over {} after the menopause: consider asking an oncologist.",
-    False: "CA 125 is {} U/mL, over {} before the menopause: consider asking an oncologist.",
-    None: "CA 125 is {} U/mL, over {}: consider asking an oncologist.",
+    True: "CA 125 is {} U/mL, over {} after the menopause.",
+    False: "CA 125 is {} U/mL, over {} before the menopause.",
+    None: "CA 125 is {} U/mL, over {}.",
 }
 
 
 def flag_sentences(assessment: Assessment) -> tuple[str, ...]:
-    sentences: dict[str, None] = {}
-    for position, own in enumerate(assessment.advice):
-        for flag in own.flags:
-            if flag is Flag.CA125:
-                values = assessment.lesions[position].findings.values
-                after = values.get("postmenopausal")
-                sentence = _CA125[after].format(written(values["ca125"]), CA125_LIMITS[bool(after)])
-            else:
-                sentence = _FLAGS[flag]
-            of_lesion = flag in (Flag.IMPRESSION, Flag.GROWTH)
-            sentences[_named(sentence, assessment, position) if of_lesion else sentence] = None
+    sentences: list[str] = []
+    for flag in assessment.flags:
+        if flag is Flag.CA125:
+            values = assessment.lesions[0].findings.values
+            after = values.get("postmenopausal")
+            sentences.append(_CA125[after].format(written(values["ca125"]), CA125_LIMITS[bool(after)]))
+            if assessment.plan and assessment.plan.action < PlanAction.ONCOLOGY:
+                sentences.append("Consider asking an oncologist.")
+        elif assessment.several and flag in (Flag.IMPRESSION, Flag.GROWTH):
+            flagged = (at for at, own in enumerate(assessment.advice) if flag in own.flags)
+            sentences.append(f"{listed(lesion_name(assessment, at) for at in flagged)}: {_FLAGS[flag]}")
+        else:
+            sentences.append(_FLAGS[flag])
     return tuple(sentences)
 
 
@@ -55,8 +57,9 @@ def notes(assessment: Assessment, changes: bool) -> Iterator[str]:
     for position, (results, own) in enumerate(zip(lesions, assessment.advice, strict=True)):
         said = [change_text(own.change)] if changes and own.change else []
         said += _of_lesion(results, own, assessment, referred)
-        if said:
-            yield from said if len(lesions) == 1 else [_named(" ".join(said), assessment, position)]
+        if said and assessment.several:
+            said = [f"{lesion_name(assessment, position)}: {' '.join(said)}"]
+        yield from said
     if first.get("pregnant"):
         yield "No risk model has been validated in pregnancy."
     if first.get("age", 40) < 40 and any(
@@ -78,12 +81,6 @@ def notes(assessment: Assessment, changes: bool) -> Iterator[str]:
             yield "The other side is not described."
         else:
             yield f"Nothing is described on the {listed(sides, 'or')} side."
-
-
-def _named(sentences: str, assessment: Assessment, position: int) -> str:
-    if len(assessment.lesions) == 1:
-        return sentences
-    return f"{lesion_name(assessment, position)}: {sentences}"
 
 
 def _of_lesion(

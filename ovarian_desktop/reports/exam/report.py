@@ -15,7 +15,7 @@ from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wor
 from ovarian_desktop.reports.exam.page import ExamReport, Result
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows
-from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, top_line_text
+from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, sentence, top_line_text
 
 _IDENTITY = ("patient_id", "patient_name", "exam_date", "examiner")
 
@@ -40,8 +40,8 @@ def exam_report(
     if demonstration or not models.types.card.simulated:
         cards.append(models.types.card)
         results.append((models.types.card.title, [_types(each) for each in lesions]))
-    lead = f"{names[assessment.leading]}: " if len(lesions) > 1 else ""
-    basis = top.basis and f"{lead}{top.basis}."
+    lead = f"{names[assessment.leading]}: " if assessment.several else ""
+    basis = top.basis and sentence(lead + top.basis)
     versions = [f"Ovarian Desktop {__version__}"]
     versions += (f"{card.title}, version {card.version}" for card in cards)
     return ExamReport(

@@ -1,10 +1,13 @@
 """The published scores of one lesion in words: the compact table of the screen and the report."""
 
 import math
+from collections.abc import Iterable
 from functools import singledispatch
 from itertools import compress
 from typing import NamedTuple
 
+from ovarian_desktop.assessment.advice import Advice
+from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
@@ -26,7 +29,6 @@ from ovarian_desktop.scores.rmi import Rmi
 from ovarian_desktop.scores.simple_rules import SimpleRules
 
 _LONG_NAMES = {"lr2": "IOTA LR2"}
-PHYSIOLOGICAL = "Does not apply to a physiological finding"
 _ADNEX_OUTCOMES = ("Benign", "Borderline", "Stage I", "Stage II–IV", "Metastatic")
 _FEATURES = {
     "B1": "unilocular",
@@ -66,8 +68,8 @@ def score_row(score: Score, assessment: Assessment, lesion: int) -> ScoreRow:
     name = _LONG_NAMES.get(score.id, score.name)
     if isinstance(result, NotGiven):
         return ScoreRow(name, "", why(result), brief=briefly(result))
-    if score.is_model and advice.category == 1:
-        return ScoreRow(name, "", PHYSIOLOGICAL)
+    if reason := withheld(advice, score.inputs, is_model=score.is_model):
+        return ScoreRow(name, "", reason)
     row = ScoreRow(name, "", "")
     if (value := score.value(result)) is not None:
         cut_off = (
@@ -80,6 +82,13 @@ def score_row(score: Score, assessment: Assessment, lesion: int) -> ScoreRow:
         fits = f"Benign descriptor {descriptor} fits: {DESCRIPTORS[descriptor]}."
         return row._replace(details=(*row.details, fits))
     return row
+
+
+def withheld(advice: Advice, inputs: Iterable[str] = SIZES, *, is_model: bool = True) -> str:
+    """Why a result that could be worked out is not shown. Empty if it is shown."""
+    if advice.unsettled and not set(inputs).isdisjoint(advice.unsettled):
+        return "Needs: the size's unit, mm or cm"
+    return "Does not apply to a physiological finding" if is_model and advice.category == 1 else ""
 
 
 def written_value(score: Score, value: float) -> str:

@@ -35,8 +35,12 @@ _FLAGS = {
     Flag.HISTORY: "earlier ovarian cancer",
     Flag.INHERITED_RISK: "inherited risk",
 }
-_OVARIES = {"none": "Normal", "not-seen": "Not seen", "removed": "Removed"}
 _UNASSESSABLE = "Repeat the scan, or MRI"
+_OVARIES = {
+    "not-seen": "not seen",
+    "removed": "removed",
+    "not-assessable": f"not assessable. {_UNASSESSABLE}",
+}
 
 
 class TopLineText(NamedTuple):
@@ -70,48 +74,42 @@ class TopLineText(NamedTuple):
 
 def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineText:
     """`changes` is whether to include each lesion's change since its earlier scan."""
-    plan, lead = assessment.plan, assessment.leading
-    several = tuple(lesion_plans(assessment)) if len(assessment.advice) > 1 else ()
+    plan, lead, finished = assessment.plan, assessment.leading, assessment.finished
+    lesions = tuple(lesion_plans(assessment)) if len(assessment.advice) > 1 else ()
     remarks = tuple(notes(assessment, changes))
+    lacking = "" if finished else _lacking(assessment, lead)
     if plan is None:
-        if assessment.finished:
-            return TopLineText("Not assessable", _UNASSESSABLE, lesions=several, remarks=remarks)
-        return TopLineText(
-            "Unfinished", "", "", _lacking(assessment, lead), "", (), several, remarks
-        )
-    # The plan is that of the most urgent lesion, though an unfinished one may be the one on show.
-    if assessment.advice[lead].least.action < plan.action:
-        lead = [each.least.action for each in assessment.advice].index(plan.action)
-    top, (action, when) = assessment.advice[lead], plan_parts(plan)
-    if not (finished := assessment.finished):
-        lacking = _lacking(assessment, assessment.leading)
-        remarks = (f"{lacking.removesuffix('?')}{'?' if '?' in lacking else '.'}",) * bool(
-            lacking
-        ) + remarks
+        headline, action = ("Not assessable", _UNASSESSABLE) if finished else ("Unfinished", "")
+        return TopLineText(headline, action, risk=lacking, lesions=lesions, remarks=remarks)
+    action, when = plan_parts(plan)
+    if not finished:
+        # The plan is the most urgent lesion's, though an unfinished one may be on show.
+        if assessment.advice[lead].least.action < plan.action:
+            lead = [each.least.action for each in assessment.advice].index(plan.action)
         if plan.action < PlanAction.ONCOLOGY:
-            when = f"{when}. The exam is unfinished" if when else "At least: the exam is unfinished"
+            when = ". ".join(filter(None, (when if plan.today else "", "The finished exam may call for more")))
+        if lacking:
+            remarks = (sentence(lacking), *remarks)
     elif plan.action is PlanAction.NONE and not assessment.covers_both_sides:
         action = "No follow-up for what is described"
-    return TopLineText(
-        _headline(assessment, lead, finished),
-        action,
-        when,
-        risk_basis(assessment, lead),
-        _set_by(assessment, top),
-        flag_sentences(assessment),
-        several,
-        remarks,
-    )
+    headline, risk = _headline(assessment, lead, finished), risk_basis(assessment, lead)
+    set_by = _set_by(assessment, assessment.advice[lead])
+    flags = flag_sentences(assessment)
+    return TopLineText(headline, action, when, risk, set_by, flags, lesions, remarks)
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith(("?", ".")) else f"{text}."
 
 
 def lesion_plans(assessment: Assessment) -> Iterator[str]:
-    """A sentence for each lesion's own plan, and for each ovary that has none."""
+    """Each lesion's own plan if there are several, and each ovary that is not simply normal."""
     for position, own in enumerate(assessment.advice):
         name = lesion_name(assessment, position)
-        if finding := _OVARIES.get(assessment.lesions[position].findings.values.get("finding", "")):
-            yield f"{name}: {finding.lower()}."
-        elif own.orads and own.category == 0:
-            yield f"{name}: not assessable. {_UNASSESSABLE}."
+        if (finding := assessment.lesions[position].findings.values.get("finding")) in _OVARIES:
+            yield f"{name}: {_OVARIES[finding]}."
+        elif finding == "none" or not assessment.several:
+            continue
         elif not own.finished:
             yield f"{name}: unfinished."
         else:
@@ -128,9 +126,7 @@ def risk_basis(assessment: Assessment, position: int) -> str:
     if basis == "risk" and estimate:
         return f"{_percent(estimate.risk, assessment)} by {model_name(estimate)}"
     if basis == "descriptor":
-        return (
-            f"IOTA benign descriptor {results.descriptor}: {DESCRIPTORS[str(results.descriptor)]}"
-        )
+        return f"IOTA benign descriptor {results.descriptor}"
     if basis == "rmi":
         index, cut_off = results.scores["rmi1"].value, RMI_CUT_OFFS[assessment.settings.guideline]
         side = "at or above" if index >= cut_off else "below"

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtCore import QRectF, Qt
 
+from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.assessment.ca125 import CURVE, Curves, ca125_curves
 from ovarian_desktop.scores.bands import REFERRAL_RISK, percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
@@ -93,4 +94,5 @@ class Ca125Page(ChartPage):
             self.caption.setText(" ".join(sentences))
             self.chart.show_curves(curves, measured)
 
-        self.worker.start(after_a_pause(lambda: ca125_curves(assessment, lesion)), show)
+        hidden = withheld(assessment.advice[lesion])
+        self.worker.start(after_a_pause(lambda: {} if hidden else ca125_curves(assessment, lesion)), show)

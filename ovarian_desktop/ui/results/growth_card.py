@@ -62,6 +62,7 @@ class GrowthCard(Card):
     def refresh(self) -> None:
         assessment, lesion = self._session.assessment, self._session.lesion
         if change := assessment.advice[lesion].change:
-            self.text.setText(f"{lesion_name(assessment, lesion)}\n{change_text(change)}")
+            name = f"{lesion_name(assessment, lesion)}. " if assessment.several else ""
+            self.text.setText(name + change_text(change))
             self.chart.show_change(change)
         self.setVisible(change is not None)

@@ -11,7 +11,7 @@ from ovarian_desktop.models.tumour_types import Types
 from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
 from ovarian_desktop.reports.exam.reason_wording import briefly, why
-from ovarian_desktop.reports.exam.score_table import PHYSIOLOGICAL, score_row
+from ovarian_desktop.reports.exam.score_table import score_row, withheld
 from ovarian_desktop.scores.registry import SCORES
 from ovarian_desktop.ui.results.risk_scale import RiskScalePicture
 from ovarian_desktop.ui.results.share_bars import ShareBars
@@ -43,6 +43,7 @@ class LssvmPanel(Card):
         self.warning = note(role="body")
         restyle(self.warning, tone="caution")
         heading = row(self.name, self.status, self.fold, spacing=4)
+        heading.setAlignment(self.status, Qt.AlignmentFlag.AlignVCenter)
         figures, decision = (
             row(self.malignant, self.figures, spacing=6),
             row(self.decision, self.rmi),
@@ -77,8 +78,7 @@ class LssvmPanel(Card):
         types = results.types if isinstance(results.types, Types) else None
         model, scale = risk.model if risk else assessment.models.risk, assessment.scale(risk)
         blank, simulated = session.exam == Exam(), model.card.simulated
-        several = sum(each.has_lesion for each in session.findings) > 1
-        lesion = f"{lesion_name(assessment, session.lesion)} · " if several else ""
+        lesion = f"{lesion_name(assessment, session.lesion)} · " if assessment.several else ""
         say(self.name, lesion + model.card.name)
         say(self.status, _status(model.card))
         restyle(self.status, tone="caution" if simulated else "info")
@@ -88,9 +88,9 @@ class LssvmPanel(Card):
         self.content.setHidden(self.folded and simulated)
         self.scale.faint, self.types.faint = simulated, assessment.models.types.card.simulated
         rmi = score_row(SCORES["rmi1"], assessment, session.lesion)
-        say(self.rmi, f"{rmi.name} {rmi.value}" if rmi.value and risk else "")
-        if assessment.advice[session.lesion].category == 1 and (risk or types):
-            risk, types, missing = None, None, PHYSIOLOGICAL
+        say(self.rmi, f"{rmi.name}: {rmi.value}" if rmi.value else "")
+        if missing := withheld(assessment.advice[session.lesion]):
+            risk, types = None, None
         elif isinstance(results.lssvm, NotGiven):
             missing = "No findings yet" if blank else briefly(results.lssvm)
         if risk:
@@ -115,10 +115,9 @@ class LssvmPanel(Card):
                 f"Prevalence {scale.prevalence:.1%}, adjusted prior {scale.adjusted_prior:.2f}.",
             )
         )
-        lacking = "" if isinstance(results.types, Types) or blank else f". {briefly(results.types)}"
-        say(
-            self.types_name, f"Type, if malignant, by {assessment.models.types.card.title}{lacking}"
-        )
+        lacking = f". {briefly(results.types)}" if isinstance(results.types, NotGiven) else ""
+        title = f"Type, if malignant, by {assessment.models.types.card.title}{lacking}"
+        say(self.types_name, title if risk or types else "")
         self.types.show_shares(type_shares(types) if types else ())
         beyond = [name for each in (risk, types) if each for name in each.out_of_range]
         say(self.warning, beyond_training(list(dict.fromkeys(beyond))))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
+from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.assessment.reasons import Reasons, reasons
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam.model_wording import finding_text, risk_wording
@@ -64,7 +65,7 @@ class ReasonsPage(ChartPage):
         findings, risk = assessment.lesions[lesion][:2]
         self.worker.abandon()
         self.bars.show_moves(())
-        if not isinstance(risk, Risk):
+        if not isinstance(risk, Risk) or withheld(assessment.advice[lesion]):
             self.caption.setText("The reasons appear once the LS-SVM has a result.")
             return
         self.caption.setText(risk.model.card.title)

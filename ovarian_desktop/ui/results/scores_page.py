@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.reports.exam.score_table import ScoreRow, adnex_shares, score_row
 from ovarian_desktop.scores.registry import SCORES
@@ -95,7 +96,7 @@ class ScoresPage(QWidget):
     def refresh(self) -> None:
         assessment, lesion = self._session.assessment, self._session.lesion
         blank, adnex = self._session.exam == Exam(), assessment.lesions[lesion].adnex
-        applies = adnex and assessment.advice[lesion].category != 1
+        applies = not withheld(assessment.advice[lesion])
         self.outcomes.show_shares(adnex_shares(adnex) if adnex and applies else ())
         for line, detail, score in zip(
             self.lines, self.details, assessment.settings.scores, strict=True

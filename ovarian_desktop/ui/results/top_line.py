@@ -19,7 +19,7 @@ from ovarian_desktop.ui.widgets.worker import Worker
 _BLANK = TopLineText(
     "Type the findings, and the results appear as you go",
     "New exam",
-    risk="To see a finished one, choose Exam > Examples.",
+    set_by="To see a finished one, choose Exam > Examples.",
 )
 
 
@@ -31,7 +31,7 @@ class TopLine(QFrame):
         self.setAccessibleName("Advice")
         self.headline = label(wrap=True, pixels=22, bold=True)
         self.when = label(wrap=True, pixels=14, bold=True)
-        self.band = label(wrap=True, pixels=15, bold=True)
+        self.band = label(wrap=True, pixels=14, bold=True)
         self.flags = label(wrap=True, pixels=12, bold=True)
         self.own_plan = label(wrap=True, pixels=12, bold=True)
         self.about, self.basis = note(), note()
@@ -50,20 +50,17 @@ class TopLine(QFrame):
         text = _BLANK if session.exam == Exam() else top_line_text(assessment, changes=False)
         tone = tone_of(exam_codes(assessment))
         about = [made_up(session.findings[0], example=session.is_example)]
-        if sum(each.has_lesion for each in session.findings) > 1:
+        if assessment.several:
             about.append(f"{lesion_name(assessment, assessment.leading)} sets the advice")
         for each in (self, self.headline, self.when):
             restyle(each, tone=tone)
-        risk = assessment.top_line.risk is not None
         say(self.about, " · ".join(filter(None, about)))
         say(self.headline, text.action or text.headline)
         say(self.when, text.when)
-        say(
-            self.band,
-            (f"{text.headline}: {text.risk}" if risk else text.headline) * bool(text.action),
-        )
-        say(self.basis, text.set_by if risk else text.basis)
-        say(self.flags, "\n".join(text.flags))
+        band = (text.headline if text.action else "", text.risk)
+        say(self.band, ": ".join(filter(None, band)))
+        say(self.basis, text.set_by)
+        say(self.flags, " ".join(text.flags))
         say(self.own_plan, own_plan_text(assessment))
         say(self.notes, "\n".join(text.lesions + text.remarks))
         self._look_ahead(assessment)

@@ -22,7 +22,7 @@ def test_it_says_whose_it_is_what_was_found_and_what_to_do():
         assert part in report
     assert "Lesion 1 (left): Solid tumour of 120 mm" in report
     assert "Simple Rules: Malignant. M1 irregular solid tumour; M5 very strong flow." in report
-    assert "High risk: Refer to a gynaecological oncology centre" in report
+    assert "High risk: Refer to gynaecological oncology" in report
     assert f"Ovarian Desktop {__version__}" in report
 
 

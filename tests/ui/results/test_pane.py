@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -46,8 +47,12 @@ def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp
     assert f"{shown('lssvm_risk')}\nrisk of malignancy" in panel
     assert f"{shown('lssvm_low')} to {shown('lssvm_high')}" in panel
     assert f"classed {got['lssvm_decision']}" in panel
-    assert f"Invasive {shown('p_invasive')}" in pane.lssvm.types.accessibleDescription()
-    assert pane.top_line.headline.text() == got["exam_advice"]
+    invasive = percent(float(got["p_invasive"]) / (1 - float(got["p_benign"])), ())
+    assert f"Invasive {invasive}" in pane.lssvm.types.accessibleDescription()
+    assert "Benign" not in pane.lssvm.types.accessibleDescription()
+    assert f"Stage I {shown('adnex_stage_1')}" in pane.scores.outcomes.accessibleDescription()
+    assert pane.top_line.headline.text() == got["exam_next_step"]
+    assert pane.top_line.band.text().startswith(got["exam_advice"])
 
 
 def test_a_result_shows_as_soon_as_its_own_inputs_are_there(window, pane):
@@ -70,7 +75,7 @@ def test_what_is_still_needed_is_listed_once_and_else_in_brief(window, pane):
 
 def test_an_impossible_value_blanks_the_results_that_use_it_at_once(window, pane):
     press(SIMPLE_CYST)
-    assert pane.top_line.headline.text() == "Almost certainly benign"
+    assert pane.top_line.headline.text() == "No follow-up"
     retype(window, "ca125", "1x")
     assert pane.top_line.headline.text() == "Unfinished"
     assert (scores(pane)["ADNEX"], scores(pane)["RMI I"], scores(pane)["O-RADS"]) == ("", "", "2")
@@ -101,7 +106,7 @@ def test_an_opened_exam_shows_its_leading_lesion_and_each_panel_names_its_own(wi
     fill(window, answers(patient, side="right"), answers(CANCER, side="left"))
     assert "Lesion 2 (left)" in pane.lssvm.name.text()
     press("{Ctrl+1}")
-    assert "Lesion 2 (left) sets the advice\nHigh risk" in seen(pane.top_line)
+    assert "Lesion 2 (left) sets the advice\nRefer to" in seen(pane.top_line)
     assert pane.lesion.text() == "Lesion 1 (right)"
     assert "Lesion 1 (right)" in pane.lssvm.name.text()
     press("{F8}")
@@ -140,11 +145,11 @@ def test_the_reasons_go_at_an_edit_and_return_for_the_new_findings(window, pane,
 
 def test_a_pending_ca125_says_what_would_change_the_advice(window, pane, qtbot):
     window.open_example(examples()["Multilocular cyst, CA 125 pending"])
-    qtbot.waitUntil(lambda: "the advice changes above about" in seen(pane.top_line))
+    qtbot.waitUntil(lambda: "U/mL: refer to" in seen(pane.top_line))
     assert "without CA 125" in pane.lssvm.name.text()
     press("{F4}2000")
     assert "pending" not in seen(pane.top_line)
-    assert pane.top_line.next_step.text().startswith("Refer")
+    assert pane.top_line.headline.text().startswith("Refer")
 
 
 def test_the_icon_array_counts_the_top_lines_risk_and_waits_for_a_finished_exam(window, pane):
@@ -194,3 +199,48 @@ def test_every_model_and_score_has_a_page_of_facts(window, pane, qtbot):
     QApplication.processEvents()
     assert dialog.page.toPlainText().startswith("ADNEX")
     assert "When not to use it" in dialog.page.toPlainText()
+
+
+def test_the_boxs_colour_follows_the_plan_and_a_flag_is_named(window, pane):
+    press(SIMPLE_CYST)
+    assert pane.top_line.property("tone") == "good"
+    retype(window, "ca125", "450")
+    assert pane.top_line.property("tone") == "caution"
+    assert seen(pane.top_line).startswith("See a gynaecologist\nRaised CA 125")
+    assert "certainly benign" not in seen(pane)
+
+
+def test_no_figure_reassures_while_a_size_may_be_in_centimetres(window, pane):
+    press(SIMPLE_CYST)
+    retype(window, "lesion_mm", "18")
+    assert (pane.top_line.headline.text(), pane.top_line.property("tone")) == ("Unfinished", "plain")
+    assert (scores(pane)["ADNEX"], scores(pane)["O-RADS"]) == ("", "")
+    assert not pane.scores.outcomes.isVisible() and not pane.lssvm.malignant.text()
+    retype(window, "lesion_mm", "18 cm")
+    assert pane.top_line.headline.text() == "See a gynaecologist"
+
+
+def test_an_earlier_size_brings_the_change_and_its_chart(window, pane):
+    fill(window, answers())
+    assert not pane.growth.isVisible()
+    fill(window, answers(exam_date="2025-06-01", earlier_mm=40.0, earlier_date="2024-06-01"))
+    assert "from 40 to 45 mm (+12%) since 2024-06-01" in seen(pane.growth)
+    assert pane.growth.chart.accessibleDescription() == "2024-06-01: 40 mm; 2025-06-01: 45 mm"
+    assert not pane.growth.grab().isNull()
+
+
+def test_a_demonstration_stands_last_and_folds_but_a_clinics_own_model_does_neither(window, pane):
+    fill(window, answers(CANCER))
+    assert pane.lssvm.y() > pane.tabs.parentWidget().y()
+    click(pane.lssvm.fold)
+    assert "%" not in seen(pane.lssvm)
+    click(pane.lssvm.fold)
+    assert "%" in seen(pane.lssvm)
+    window.session.use_settings(Settings(oncology_centre=False, fold_demonstration=True))
+    assert "%" not in seen(pane.lssvm)
+    models = window.session.models
+    own = replace(models.risk, card=replace(models.risk.card, simulated=False))
+    window.session.use_models(replace(models, risk=own))
+    QApplication.processEvents()
+    assert "%" in seen(pane.lssvm)
+    assert pane.lssvm.y() < pane.tabs.parentWidget().y()
