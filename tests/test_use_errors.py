@@ -11,6 +11,6 @@ def test_each_use_error_names_tests_that_exist():
     defined = {name for source in sources for name in re.findall(r"^def (test_\w+)", source, re.M)}
     errors = (DOCS / "use-errors.md").read_text(encoding="utf-8").split("\n## ")[1:]
     named = [re.findall(r"`(test_\w+)`", error) for error in errors]
-    assert len(named) == 7
+    assert len(named) == 8
     assert all(named)
     assert set().union(*named) - defined == set()

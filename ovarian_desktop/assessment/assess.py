@@ -60,6 +60,11 @@ class Assessment(NamedTuple):
         return not any(each.needs or each.unsettled for each in self.advice)
 
     @property
+    def unsettled(self) -> tuple[tuple[int, str], ...]:
+        """The position and field of each size whose unit must be settled."""
+        return tuple((at, name) for at, own in enumerate(self.advice) for name in own.unsettled)
+
+    @property
     def several(self) -> bool:
         """Whether more than one lesion is described. A normal ovary is none."""
         return len(self.lesions) > 1 and sum(each.findings.has_lesion for each in self.lesions) > 1

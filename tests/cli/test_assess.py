@@ -73,9 +73,17 @@ def test_one_bad_row_never_stops_the_others_and_blanks_only_what_uses_it(assess)
 
 
 def test_rows_of_one_exam_share_its_advice_wherever_they_stand(assess):
-    one = {"patient_id": "EX-1", "bilateral": None, "age": 58.0, "postmenopausal": True, "ca125": 15.0}
+    one = {
+        "patient_id": "EX-1",
+        "bilateral": None,
+        "age": 58.0,
+        "postmenopausal": True,
+        "ca125": 15.0,
+    }
     left, other, right = assess(
-        answers(one, side="left"), answers(patient_id="EX-2"), answers(CANCER, one, side="right", oncology_centre=False)
+        answers(one, side="left"),
+        answers(patient_id="EX-2"),
+        answers(CANCER, one, side="right", oncology_centre=False),
     )
     assert (left["lesion_band"], left["exam_advice"]) == ("Low risk", "High risk")
     assert (left["lesion_action"], left["exam_action"]) == ("rescan", "oncology")

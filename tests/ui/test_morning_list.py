@@ -8,7 +8,7 @@ from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui.report.pages import as_pdf
 from tests.ui.user import opened, press, seen
 
-REFER = "Refer to a gynaecological oncology centre"
+REFER = "Refer to gynaecological oncology"
 
 
 def test_a_mornings_list(window, clinic, qtbot):

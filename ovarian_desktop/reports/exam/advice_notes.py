@@ -39,12 +39,16 @@ def flag_sentences(assessment: Assessment) -> tuple[str, ...]:
         if flag is Flag.CA125:
             values = assessment.lesions[0].findings.values
             after = values.get("postmenopausal")
-            sentences.append(_CA125[after].format(written(values["ca125"]), CA125_LIMITS[bool(after)]))
+            sentences.append(
+                _CA125[after].format(written(values["ca125"]), CA125_LIMITS[bool(after)])
+            )
             if assessment.plan and assessment.plan.action < PlanAction.ONCOLOGY:
                 sentences.append("Consider asking an oncologist.")
         elif assessment.several and flag in (Flag.IMPRESSION, Flag.GROWTH):
             flagged = (at for at, own in enumerate(assessment.advice) if flag in own.flags)
-            sentences.append(f"{listed(lesion_name(assessment, at) for at in flagged)}: {_FLAGS[flag]}")
+            sentences.append(
+                f"{listed(lesion_name(assessment, at) for at in flagged)}: {_FLAGS[flag]}"
+            )
         else:
             sentences.append(_FLAGS[flag])
     return tuple(sentences)

@@ -7,12 +7,12 @@ from itertools import compress
 from typing import NamedTuple
 
 from ovarian_desktop.assessment.advice import Advice
-from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.listing import written
 from ovarian_desktop.exam.parsing import AsTyped
+from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.reports.exam.advice_wording import DESCRIPTORS, model_name
 from ovarian_desktop.reports.exam.orads_wording import (
     GUIDELINE,

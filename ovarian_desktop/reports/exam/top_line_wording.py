@@ -18,7 +18,6 @@ from ovarian_desktop.reports.exam.advice_notes import flag_sentences, notes
 from ovarian_desktop.reports.exam.advice_wording import (
     ACTION_SENTENCES,
     BANDS,
-    DESCRIPTORS,
     lesion_name,
     model_name,
     plan_parts,
@@ -87,7 +86,9 @@ def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineTex
         if assessment.advice[lead].least.action < plan.action:
             lead = [each.least.action for each in assessment.advice].index(plan.action)
         if plan.action < PlanAction.ONCOLOGY:
-            when = ". ".join(filter(None, (when if plan.today else "", "The finished exam may call for more")))
+            when = ". ".join(
+                filter(None, (when if plan.today else "", "The finished exam may call for more"))
+            )
         if lacking:
             remarks = (sentence(lacking), *remarks)
     elif plan.action is PlanAction.NONE and not assessment.covers_both_sides:

@@ -4,8 +4,8 @@ import math
 
 from PySide6.QtCore import QRectF, Qt
 
-from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.assessment.ca125 import CURVE, Curves, ca125_curves
+from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.scores.bands import REFERRAL_RISK, percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
 from ovarian_desktop.ui.session import Session
@@ -95,4 +95,6 @@ class Ca125Page(ChartPage):
             self.chart.show_curves(curves, measured)
 
         hidden = withheld(assessment.advice[lesion])
-        self.worker.start(after_a_pause(lambda: {} if hidden else ca125_curves(assessment, lesion)), show)
+        self.worker.start(
+            after_a_pause(lambda: {} if hidden else ca125_curves(assessment, lesion)), show
+        )

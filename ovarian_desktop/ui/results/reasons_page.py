@@ -3,10 +3,10 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
-from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.assessment.reasons import Reasons, reasons
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.reports.exam.model_wording import finding_text, risk_wording
+from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.ui.results.later import ChartPage, after_a_pause
 from ovarian_desktop.ui.session import Session

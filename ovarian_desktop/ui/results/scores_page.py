@@ -6,9 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from ovarian_desktop.reports.exam.score_table import withheld
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.reports.exam.score_table import ScoreRow, adnex_shares, score_row
+from ovarian_desktop.reports.exam.score_table import ScoreRow, adnex_shares, score_row, withheld
 from ovarian_desktop.scores.registry import SCORES
 from ovarian_desktop.ui.results.share_bars import ShareBars
 from ovarian_desktop.ui.session import Session

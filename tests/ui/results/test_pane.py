@@ -204,7 +204,7 @@ def test_every_model_and_score_has_a_page_of_facts(window, pane, qtbot):
 def test_the_boxs_colour_follows_the_plan_and_a_flag_is_named(window, pane):
     press(SIMPLE_CYST)
     assert pane.top_line.property("tone") == "good"
-    retype(window, "ca125", "450")
+    retype(window, "ca125", "60")
     assert pane.top_line.property("tone") == "caution"
     assert seen(pane.top_line).startswith("See a gynaecologist\nRaised CA 125")
     assert "certainly benign" not in seen(pane)
@@ -213,10 +213,13 @@ def test_the_boxs_colour_follows_the_plan_and_a_flag_is_named(window, pane):
 def test_no_figure_reassures_while_a_size_may_be_in_centimetres(window, pane):
     press(SIMPLE_CYST)
     retype(window, "lesion_mm", "18")
-    assert (pane.top_line.headline.text(), pane.top_line.property("tone")) == ("Unfinished", "plain")
+    assert (pane.top_line.headline.text(), pane.top_line.property("tone")) == (
+        "Unfinished",
+        "plain",
+    )
     assert (scores(pane)["ADNEX"], scores(pane)["O-RADS"]) == ("", "")
     assert not pane.scores.outcomes.isVisible() and not pane.lssvm.malignant.text()
-    retype(window, "lesion_mm", "18 cm")
+    press("\nc")
     assert pane.top_line.headline.text() == "See a gynaecologist"
 
 
