@@ -204,7 +204,7 @@ def test_every_model_and_score_has_a_page_of_facts(window, pane, qtbot):
 def test_the_boxs_colour_follows_the_plan_and_a_flag_is_named(window, pane):
     press(SIMPLE_CYST)
     assert pane.top_line.property("tone") == "good"
-    retype(window, "ca125", "60")
+    retype(window, "ca125", "{Ctrl+A}450")
     assert pane.top_line.property("tone") == "caution"
     assert seen(pane.top_line).startswith("See a gynaecologist\nRaised CA 125")
     assert "certainly benign" not in seen(pane)
