@@ -1,28 +1,17 @@
 """Which field a column's header stands for, and what else the header says."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ovarian_desktop.exam.declaration import Field, Kind, Level, yes_no
+from ovarian_desktop.exam.declaration import Field, Kind
 from ovarian_desktop.exam.fields import CLINICAL, FIELDS
 from ovarian_desktop.exam.parsing import UNITS, plain, unit_named
-from ovarian_desktop.exam.symbols import CODED_SYMBOLS
-from ovarian_desktop.exam.variables import CA125
+from ovarian_desktop.exam.symbols import SYMBOL_FIELDS
 from ovarian_desktop.exchange.tables.sheets import MAX_COLUMNS
 
-
-def _symbol_field(name: str) -> Field:
-    label = f"{name}: {CODED_SYMBOLS[name].label}"
-    if name != CA125:
-        return yes_no(name, label, Level.LESION, "")
-    highest = math.ceil(math.log(FIELDS["ca125"].high))
-    return Field(name, label, Kind.NUMBER, Level.EXAM, "", low=-highest, high=highest)
-
-
-TARGETS = FIELDS | {name: _symbol_field(name) for name in CODED_SYMBOLS}
+TARGETS = FIELDS | SYMBOL_FIELDS
 """All that a column can be read as: the exam's fields, and the first paper's symbols."""
 
 _BY_NAME = {

@@ -13,8 +13,9 @@ from ovarian_desktop.exchange.tables.coding import IGNORED, LEFT_OUT, OWN, Codin
 from ovarian_desktop.exchange.tables.headers import TARGETS
 from ovarian_desktop.exchange.tables.mapping import SIMULATED, MappedColumn, is_locked
 from ovarian_desktop.ui.admin.import_wording import (
-    PROPOSAL_HEADINGS,
+    DIAGNOSIS_HEADINGS,
     VALUE_HEADINGS,
+    holds_diagnoses,
     proposals_of,
     value_rows,
 )
@@ -106,8 +107,9 @@ class ColumnEditor(Card):
         self._value_form.setRowVisible(self.meaning, field is not None and not is_locked(column))
         selected = self._selected_text()
         self._texts = list(rows := value_rows(mapped))
-        self.setFixedWidth(_WIDTH_FOR_DIAGNOSES if proposing else _WIDTH)
-        self.values.show_rows([*rows.values()], PROPOSAL_HEADINGS if proposing else VALUE_HEADINGS)
+        diagnoses = holds_diagnoses(mapped)
+        self.setFixedWidth(_WIDTH_FOR_DIAGNOSES if diagnoses else _WIDTH)
+        self.values.show_rows([*rows.values()], DIAGNOSIS_HEADINGS if diagnoses else VALUE_HEADINGS)
         if selected in rows:
             self.values.selectRow(self._texts.index(selected))
 

@@ -92,6 +92,7 @@ class ImportPreview(QWidget):
         self.sheet = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.sheet.setAccessibleName("Sheet")
         self.encoding = QComboBox(maxVisibleItems=20)
+        self.encoding.setFixedWidth(215)
         self.encoding.setAccessibleName("Encoding")
         self.encoding.setToolTip(tooltip("The file's encoding. Change it if names look wrong."))
         self.outcome = QComboBox(placeholderText="Choose its column…", maxVisibleItems=20)

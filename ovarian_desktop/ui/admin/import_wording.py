@@ -11,7 +11,7 @@ from ovarian_desktop.exchange.tables.mapping import MappedColumn
 
 COLUMN_HEADINGS = ("Column", "Read as", "State", "Coding", "First values")
 VALUE_HEADINGS = ("In the file", "Rows", "Read as")
-PROPOSAL_HEADINGS = ("Class", "Rows", "Diagnosis in the file")
+DIAGNOSIS_HEADINGS = ("Class", "Rows", "Diagnosis in the file")
 NOT_ASSESSED = "not assessed"
 
 
@@ -46,10 +46,12 @@ def _coding(mapped: MappedColumn) -> Iterator[str]:
         yield "decimal comma"
     if coding.day_first is not None:
         yield "day first" if coding.day_first else "month first"
-    for text, meaning in islice(coding.codes.items(), 3):
-        yield f"{_short(text)} → {meaning or NOT_ASSESSED}"
-    if len(coding.codes) > 3:
-        yield "…"
+    codes = [
+        f"{text} → {meaning or NOT_ASSESSED}" for text, meaning in islice(coding.codes.items(), 9)
+    ]
+    yield from (
+        codes if len("".join(codes)) <= 40 else [f"{counted(len(coding.codes), 'value')} recoded"]
+    )
 
 
 def value_rows(mapped: MappedColumn, most: int = 500) -> dict[str, tuple[str, str, str]]:
@@ -57,7 +59,7 @@ def value_rows(mapped: MappedColumn, most: int = 500) -> dict[str, tuple[str, st
     counts = mapped.column.counts
     asked = {text for question in mapped.questions for text in question.cells or ()}
     whole_column = any(question.cells is None for question in mapped.questions)
-    proposals = proposals_of(mapped)
+    proposals, diagnoses = proposals_of(mapped), holds_diagnoses(mapped)
     faulty = [
         text
         for text, value in mapped.readings.items()
@@ -73,8 +75,8 @@ def value_rows(mapped: MappedColumn, most: int = 500) -> dict[str, tuple[str, st
             return f"{classes[proposals[text]]}?"
         if mapped.coding.codes.get(text) == LEFT_OUT:
             return "left out"
-        if proposals and value is not None:
-            return "⚠ No proposal" if isinstance(value, Unreadable) else classes[str(value)]
+        if diagnoses and value is not None and not whole_column:
+            return "⚠ No class" if isinstance(value, Unreadable) else classes[str(value)]
         if whole_column or text in asked:
             return "?"
         if isinstance(value, Unreadable):
@@ -85,11 +87,16 @@ def value_rows(mapped: MappedColumn, most: int = 500) -> dict[str, tuple[str, st
         label = mapped.column.label_of(text)
         shown, rows = text if label == text else f"{text} ({label})", f"{counts[text]:,}"
         # A diagnosis is long, and would push its class out of sight.
-        return (reading(text), rows, shown) if proposals else (shown, rows, reading(text))
+        return (reading(text), rows, shown) if diagnoses else (shown, rows, reading(text))
 
     # Every proposal is listed, since the user confirms them all at once.
     texts = (*faulty[:most], *proposals, *dict(counts.most_common(most)))
     return {text: cells(text) for text in texts}
+
+
+def holds_diagnoses(mapped: MappedColumn) -> bool:
+    in_words = any(len(mapped.column.label_of(text)) > 16 for text in mapped.column.counts)
+    return mapped.coding.target == "outcome" and (in_words or bool(proposals_of(mapped)))
 
 
 def proposals_of(mapped: MappedColumn) -> Mapping[str, str]:

@@ -107,7 +107,7 @@ def test_diagnoses_are_confirmed_in_one_table(qtbot, preview, tmp_path, answer, 
     settle()
     assert preview.imported is None
     assert [(row[0], row[2]) for row in preview.editor.values.rows] == [
-        ("⚠ No proposal", "Controls"),
+        ("⚠ No class", "Controls"),
         ("Benign?", "Dermoid"),
         ("Borderline?", "serous borderline"),
         ("Primary invasive?", "HGSC"),
