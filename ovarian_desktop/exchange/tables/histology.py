@@ -28,6 +28,8 @@ def proposed_class(diagnosis: str) -> str | None:
         return "malignant" if found & {"spread", "other_organ"} else "invasive"
     if cancer:
         return "metastatic" if "other_organ" in found and "benign" not in found else "malignant"
+    if text.strip(", "):  # Words that the list does not know.
+        return None
     if "borderline" in found:
         return "borderline"
     return "benign" if found & {"benign", "no_cancer"} else None

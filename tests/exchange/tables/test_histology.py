@@ -24,7 +24,8 @@ DIAGNOSES = {
     "Serous carcinoma with metastases in the colon",
     None: "Controls | Serous | Teratoma | Cyst | Sertoli-Leydig cell tumour | not borderline | "
     "Cystadenoma? | borderline or carcinoma | Carcinoma in a borderline tumour | not operated | "
-    "Endometrioma, history of breast cancer | Dermoid, suspicious for malignancy | 2",
+    "Endometrioma, history of breast cancer | Dermoid, suspicious for malignancy | 2 | "
+    "Cystadenoma with focal adenocarcinma | Dermoid with immature elements | Fibroma + STIC",
 }
 
 
