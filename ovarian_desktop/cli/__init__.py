@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ovarian_desktop import __version__
-from ovarian_desktop.cli import assess, clinic, selftest, simulate, study, train, validate
+from ovarian_desktop.cli import adopt, assess, clinic, selftest, simulate, study, train, validate
 from ovarian_desktop.refusal import Refusal
 
 # A plain traceback: the decorated one can print local variables, which hold patients' data.
@@ -17,9 +17,11 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(assess.assess)
 app.command()(simulate.simulate)
 app.command()(train.train)
+app.command()(adopt.recalibrate)
 app.command()(validate.validate)
 app.command()(validate.evaluate)
 app.command()(study.study)
+clinic.app.command()(adopt.activate)
 app.add_typer(clinic.app, name="clinic")
 app.command()(selftest.selftest)
 

@@ -67,7 +67,7 @@ def import_(
     from ovarian_desktop.reports.case_files import gaps, identifiers, import_cases
 
     settings = load_settings()
-    with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
+    with sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         table = read_cases(file, options, progress=portion(progress, 0, 0.2))
         adding = portion(progress, 0.2, 1)
         imported = import_cases(clinic, table.findings, table.rows, settings, adding, keep or ())
@@ -104,7 +104,7 @@ def export(
     from ovarian_desktop.exam.listing import listed
     from ovarian_desktop.reports.case_export import chosen_columns, export_cases, own_columns
 
-    with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
+    with sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         rows = export_cases(clinic, file, names=names, keep=keep or (), progress=progress)
         own = own_columns(clinic)
     kept = own if names else chosen_columns(keep or (), own, "The record")
@@ -116,7 +116,7 @@ def export(
 @app.command()
 def identify(codes: list[str], user: User, password_stdin: PasswordStdin = False) -> None:
     """Print the patient ID that each study code of an export stands for."""
-    with _sign_in(user, password_stdin) as clinic:
+    with sign_in(user, password_stdin) as clinic:
         found = {code: clinic.patients.id_of(code) for code in codes}
     for code, patient_id in found.items():
         if patient_id:
@@ -129,7 +129,7 @@ def identify(codes: list[str], user: User, password_stdin: PasswordStdin = False
 def backup(file: Path, user: User, password_stdin: PasswordStdin = False) -> None:
     """Write an encrypted backup."""
 
-    with _sign_in(user, password_stdin) as clinic, progress_bar() as progress:
+    with sign_in(user, password_stdin) as clinic, progress_bar() as progress:
         clinic.backups.back_up(file, progress)
     typer.echo(f"Wrote {file}")
 
@@ -160,7 +160,7 @@ def recover(user: User, password_stdin: PasswordStdin = False) -> None:
     typer.echo(f"{user} is an administrator, with the new password.")
 
 
-def _sign_in(user: str, from_stdin: bool) -> "Clinic":
+def sign_in(user: str, from_stdin: bool) -> "Clinic":
     from ovarian_desktop.record.clinic import Clinic
     from ovarian_desktop.reports.restoring import recovered_in_words
 

@@ -7,7 +7,7 @@ import typer
 
 from ovarian_desktop.cli.console import progress_bar
 from ovarian_desktop.cli.import_options import reads_table
-from ovarian_desktop.cli.train import AsJson, Centre, File, Report, show_results
+from ovarian_desktop.cli.results import AsJson, Centre, File, Report, show_results
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.progress import portion
 from ovarian_desktop.saving import refuse_overwriting

@@ -1,9 +1,10 @@
-"""Rows that describe the same case: within a file, or between a file, the record and a model."""
+"""Rows that describe the same case: within a file, or between a file and the record."""
 
 import hashlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,24 +13,24 @@ from numpy.typing import NDArray
 from ovarian_desktop.exam.fields import CLINICAL, FIELDS
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import as_text
-from ovarian_desktop.exam.variables import CA125, matrix
 
 Values = Mapping[str, Any]
 
 # A clinic's own columns count as findings, so this lists what does not.
 _NOT_MEASURED = FIELDS.keys() - {*CLINICAL, "simulated"}
 _COINCIDENCE = 1e-3
-_SHUFFLES = 4
+_FALSE_DISCOVERIES = 0.05
+_NEAR = 0.03
+_MOST_LEVELS = 12
+_SMALL_GROUP = 20
 
-# Digests are stored in records and model files, so a new field must not join either of these.
+# Fingerprints are stored in records, so a new field must not join these.
 _IN_FINGERPRINT = sorted((
     "exam_date", "age", "postmenopausal", "pregnant", "history_ovarian_cancer", "ca125", "side",
     "finding", "lesion_type", "lesion_mm", "solid_mm", "locules", "papillations", "wall",
     "thick_septa", "content", "shadows", "typical_lesion", "colour_score", "papillary_flow", "pi",
     "ri", "psv", "tamx", "bilateral", "ascites", "metastases", "impression", "simulated",
 ))  # fmt: skip
-_IN_EVERY_DIGEST = ("Age", CA125, "lesion_mm")
-"""Yes/no inputs alone would match many women."""
 
 
 def distinct_rows(lesions: Iterable[Findings]) -> list[Findings]:
@@ -53,6 +54,78 @@ def twins(rows: Sequence[Values], chance: float = _COINCIDENCE) -> list[list[int
         if len(positions) > 1
         and len(alike) * math.prod(counts[each] / len(alike) for each in answers) < chance
     ]
+
+
+def near_twins(rows: Sequence[Values], chance: float | None = None) -> list[tuple[int, int]]:
+    """Pairs of an earlier row and a later one with the same answers and nearly the same numbers.
+
+    A pair counts if another row is unlikely to be so near by `chance`. Left open, that limit is
+    Benjamini and Hochberg's: the more copies a file has, the less evidence each needs.
+    """
+    from scipy.spatial import KDTree  # The exam screen starts without scipy.
+
+    first_with: dict[frozenset[tuple[str, Any]], int] = {}
+    firsts = [
+        first_with.setdefault(frozenset((name, row[name]) for name in _measured(row)), position)
+        for position, row in enumerate(rows)
+    ]
+    distinct = np.array(list(first_with.values()), dtype=int)
+    groups, numbers = _in_tolerances([rows[position] for position in distinct])
+    if not numbers.size:
+        return []
+    chances = np.full(len(rows), np.inf)
+    chances[distinct] = _chance_of_neighbour(groups, numbers)
+    rare = chances[distinct] < (chance or _FALSE_DISCOVERIES)
+    tree = KDTree(np.column_stack([2 * groups, numbers])[rare])
+    pairs = [(first, later) for later, first in enumerate(firsts) if first != later]
+    pairs += map(tuple, distinct[rare][tree.query_pairs(1, np.inf, output_type="ndarray")].tolist())
+    found = np.array([chances[first] for first, _ in pairs])
+    if chance is None:
+        ranked = np.sort(found)
+        steps = _FALSE_DISCOVERIES * np.arange(1, found.size + 1) / len(distinct)
+        chance = ranked[ranked <= steps].max(initial=0)
+    return sorted(compress(pairs, found <= chance))
+
+
+def _in_tolerances(rows: Sequence[Values]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """A number for each row's discrete answers, and its measurements scaled so that 1 is near."""
+    discrete, columns = [], []
+    for name in sorted({name for row in rows for name in _measured(row)}):
+        answers = [row.get(name) for row in rows]
+        given = [answer for answer in set(answers) if answer is not None]
+        if len(given) <= _MOST_LEVELS or not all(isinstance(each, float) for each in given):
+            discrete.append(answers)
+            continue
+        values = np.array(answers, dtype=float)
+        discrete.append(np.isnan(values).tolist())
+        # One year, one millimetre or one count, and a few percent of the value.
+        whole = (name in FIELDS and FIELDS[name].unit == "mm") or not np.nansum(values % 1)
+        least = 1.0 if whole else _NEAR * np.median(np.abs(given)) / 10
+        scaled = np.sign(values) * np.log1p(np.abs(values) * _NEAR / least) / _NEAR
+        columns.append(np.nan_to_num(scaled))
+    numbered: dict[tuple[Any, ...], int] = {}
+    groups = [numbered.setdefault(key, len(numbered)) for key in zip(*discrete, strict=True)]
+    return np.array(groups, dtype=np.intp), np.array(columns).T
+
+
+def _chance_of_neighbour(groups: NDArray[np.intp], numbers: NDArray[np.float64]) -> NDArray[Any]:
+    """How many rows of its group are expected near each row, were the measurements independent.
+
+    A measurement's spread is taken from the group, and for a small group mostly from all rows.
+    """
+    others = np.maximum(np.bincount(groups)[groups] - 1, 1)
+    expected = others.astype(float)
+    for column in numbers.T:
+        overall = _within_one(column) / len(column)
+        # Without the row itself and its suspected copy.
+        in_group = np.maximum(_within_one(column + groups * (np.ptp(column) + 2)) - 2, 0)
+        expected *= (in_group + _SMALL_GROUP * overall) / (others - 1 + _SMALL_GROUP)
+    return expected
+
+
+def _within_one(values: NDArray[np.float64]) -> NDArray[np.intp]:
+    ordered = np.sort(values)
+    return ordered.searchsorted(values + 1, "right") - ordered.searchsorted(values - 1)
 
 
 def linked(patients: Sequence[Hashable], groups: Iterable[Sequence[int]]) -> list[Hashable]:
@@ -118,38 +191,3 @@ def fingerprint(*lesions: Findings) -> str:
         for row in lesions
     ]
     return hashlib.blake2b(repr(answers).encode(), digest_size=16).hexdigest()
-
-
-def input_digests(findings: Sequence[Findings], inputs: Iterable[str]) -> list[str]:
-    """A digest of a model's inputs in each row. It holds no ID, so a renumbered copy matches."""
-    return _digests(_digested(findings, inputs))
-
-
-def among_digests(
-    findings: Sequence[Findings], inputs: Iterable[str], digests: Iterable[str]
-) -> NDArray[np.bool_]:
-    """Which rows have one of these `input_digests`. None, if chance explains the matches."""
-    known, rows = set(digests), _digested(findings, inputs)
-    seen = np.array([digest in known for digest in _digests(rows)], dtype=bool)
-    # With one measurement taken from another such case, what still matches does so by chance.
-    finest = np.argmin(
-        [np.square(np.unique(column, return_counts=True)[1]).sum() for column in rows.T]
-    )
-    by_outcome = np.argsort([bool(lesion.malignant) for lesion in findings], kind="stable")
-    by_chance = 0.0
-    for _ in range(_SHUFFLES):
-        rows[by_outcome, finest] = np.roll(rows[by_outcome, finest], 1)
-        by_chance += sum(digest in known for digest in _digests(rows)) / _SHUFFLES
-    seen &= seen.sum() > by_chance + 3 * np.sqrt(by_chance + 1 / _SHUFFLES)
-    return seen
-
-
-def _digested(findings: Sequence[Findings], inputs: Iterable[str]) -> NDArray[np.float64]:
-    return matrix(findings, sorted({*_IN_EVERY_DIGEST, *inputs}))
-
-
-def _digests(rows: NDArray[np.float64]) -> list[str]:
-    return [
-        hashlib.sha256(",".join(f"{value:z.4g}" for value in row).encode()).hexdigest()[:12]
-        for row in rows.tolist()
-    ]

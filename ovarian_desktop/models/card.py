@@ -43,8 +43,6 @@ class ModelCard:
     """Training cases by outcome."""
     validation: Validation | None = None
     top_line: TopLineRole = TopLineRole.PANEL_ONLY
-    fingerprints: tuple[str, ...] = ()
-    """Never written to a file."""
 
     @property
     def joins_top_line(self) -> bool:

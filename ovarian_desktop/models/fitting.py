@@ -43,11 +43,13 @@ def fit_risk_model(
     hybrid: bool = False,
     prune: bool = False,
     posterior: str = "calibrated",
+    row_free: bool = True,
 ) -> RiskModel:
     """One LS-SVM on the named inputs, whose risk never falls as CA 125 rises.
 
     Cases without CA 125 are left out of a model that uses it, as in the first paper, and cases
-    without ADNEX out of a hybrid. Other gaps take the median.
+    without ADNEX out of a hybrid. Other gaps take the median. Restating an RBF without its rows
+    takes longer than fitting it, so a fit that is only compared may do without.
     """
     start = [ADNEX if CA125 in names else ADNEX_WITHOUT_CA125] if hybrid else []
     essential = [CA125, *start] if CA125 in names else start
@@ -73,7 +75,8 @@ def fit_risk_model(
         fitted = replace(fitted, left_out=left_out)
     options = (names, kernel, prune, posterior)
     card = new_card(name, source, findings, rows, outcomes, options)
-    return without_patients(RiskModel(card, inputs, fitted), rows)
+    model = RiskModel(card, inputs, fitted)
+    return without_patients(model, rows) if row_free else model
 
 
 def with_companion(model: RiskModel, companion: RiskModel) -> RiskModel:

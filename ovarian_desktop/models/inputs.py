@@ -1,9 +1,11 @@
 """A model's inputs: matched by name, with their transforms and what training saw of them."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +23,10 @@ ADNEX = "ADNEX"
 ADNEX_WITHOUT_CA125 = "ADNEX without CA 125"
 STARTS = (ADNEX, ADNEX_WITHOUT_CA125)
 """Inputs that stand for ADNEX's log-odds, from which a hybrid model starts."""
+
+_shared = ContextVar[tuple[dict[int, int], Callable[[Variable], Array]] | None](
+    "shared", default=None
+)
 
 
 @dataclass(frozen=True)
@@ -157,7 +163,27 @@ def own_fields(inputs: Sequence[Input]) -> tuple[Field, ...]:
     return tuple(fields)
 
 
+@contextmanager
+def shared_columns(findings: Sequence[Findings]) -> Iterator[None]:
+    """Within this, each input is worked out once for these lesions, however many fits use them."""
+    lesions = tuple(findings)  # Kept alive, so that no other object can take one's id.
+    rows = {id(lesion): row for row, lesion in enumerate(lesions)}
+    token = _shared.set((rows, cache(lambda each: _computed(lesions, [each])[:, 0])))
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
 def _untransformed(findings: Sequence[Findings], variables: Sequence[Variable]) -> Array:
+    if variables and (shared := _shared.get()):
+        rows = np.array([shared[0].get(key, -1) for key in map(id, findings)], dtype=int)
+        if (rows >= 0).all():
+            return np.column_stack([shared[1](each)[rows] for each in variables])
+    return _computed(findings, variables)
+
+
+def _computed(findings: Sequence[Findings], variables: Sequence[Variable]) -> Array:
     values = [lesion.values for lesion in findings]
     rows = np.empty((len(findings), len(variables)))
     for column, each in enumerate(variables):

@@ -62,7 +62,7 @@ def run():
                 np.array(
                     [errors(test, filled_risks(fitted(s, recipe), test.findings)) for s in samples]
                 )
-                for recipe in (Recipe(), Recipe(hybrid=True))
+                for recipe in (Recipe(hybrid=False), Recipe(hybrid=True))
             )
             work = f"Hybrid, clinic {name}, {size:,} cases"
             for at, measure in enumerate(MEASURES):

@@ -1,6 +1,8 @@
+import csv
 import json
 
 import pytest
+from sklearn.metrics import roc_auc_score
 from typer.testing import CliRunner
 
 from ovarian_desktop.cli import app
@@ -114,3 +116,23 @@ def test_soochow_trains_only_the_right_way_round(shared, model):
     right, wrong = (figures(*words, *QUICKLY, "--malignant", value) for value in "01")
     assert right["activatable"] and 0.85 < right["auc"] < 0.91
     assert not wrong["activatable"] and "reversed" in wrong["reasons"][0]
+
+
+def test_the_folder_holds_the_held_out_predictions_and_the_further_analyses(
+    tmp_path, model, monkeypatch
+):
+    drawn = dict.fromkeys(("svg", "pdf", "png"), b"<svg/>")
+    monkeypatch.setattr("ovarian_desktop.reports.publishing.render_each", lambda *_, **__: drawn)
+    gappy = {"ca125": lambda row: row["ca125"] if row["age"] % 8 else None}
+    file, folder = write_cases(tmp_path / "cases.csv", 100, **gappy), tmp_path / "paper"
+    words = ("--inputs", "age,ca125,ascites", "--folder", folder, "--subgroup", "bilateral")
+    trained = figures("train", file, "--output", model, *words, *QUICKLY)
+
+    with (folder / "predictions.csv").open(encoding="utf-8-sig") as table:
+        rows = list(csv.DictReader(table))
+    outcomes, risks = ([float(row[name]) for row in rows] for name in ("malignant", "candidate"))
+    assert roc_auc_score(outcomes, risks) == pytest.approx(trained["auc"])
+    assert len(rows) == trained["cases"] < 100
+    report = (folder / "report.html").read_text(encoding="utf-8")
+    for section in ("Flow diagram", "Bilateral", "Sensitivity to missing data", "Equations"):
+        assert section in report

@@ -88,10 +88,7 @@ def test_other_files_are_refused(tmp_path, monkeypatch):
 
 def test_the_schema_leaves_out_no_attribute_but_the_training_cases_own_log_odds():
     for cls, attributes in schema.RECORDS.values():
-        assert set(attributes.values()) == {field.name for field in fields(cls)} - {
-            "left_out",
-            "fingerprints",
-        }
+        assert set(attributes.values()) == {field.name for field in fields(cls)} - {"left_out"}
 
 
 def test_the_programs_constants_do_not_move_a_saved_model(monkeypatch):

@@ -1,19 +1,38 @@
 """The cases in words: how many were used, what is missing, and what could mislead."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ovarian_desktop.evaluation.sample_size import cases_needed
-from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.exam.fields import FIELDS, label_of
+from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import CA125, variable
 from ovarian_desktop.reports.document import Block, Document, Notice, Paragraph, Section, Table
 from ovarian_desktop.reports.exploration import biplot_figure, table_one
 from ovarian_desktop.reports.wording import percent
 from ovarian_desktop.research.training.cases import Case, Cases, split_by_outcome
 from ovarian_desktop.research.training.diagnostics import Diagnostics, reversed_outcome_message
-from ovarian_desktop.research.training.exploration import Exploration
+from ovarian_desktop.research.training.exploration import FEWEST, Exploration, Study
 from ovarian_desktop.research.training.inputs import InputProfile, default_inputs
+from ovarian_desktop.research.training.plausibility import (
+    FERTILE_UNDER,
+    MENOPAUSAL_FROM,
+    ImplausibleField,
+)
 from ovarian_desktop.research.training.recipe import Recipe
 
+_STUDIES: dict[Study, str] = {
+    "validate": "Compare the published scores",
+    "adopt": "Recalibrate ADNEX, or adopt a model file",
+    "train": "Train a model of your own",
+    "types": "Train a model of tumour types",
+}
+_CASES_OF = {
+    "benign": ("benign mass", "benign masses"),
+    "malignant": ("cancer", "cancers"),
+    "borderline": ("borderline tumour", "borderline tumours"),
+    "invasive": ("invasive cancer", "invasive cancers"),
+    "metastatic": ("metastasis", "metastases"),
+}
 _ROWS_NAMED = 8
 _ASSUMED_R2 = 0.5
 """Nagelkerke's R² of a model with an AUC near 0.88, which is modest for this diagnosis."""
@@ -25,6 +44,7 @@ def exploration_report(explored: Exploration) -> Document:
     size = Paragraph(sample_size(cases, len(defaults) or len(columns)))
     sections = [
         Section("The cases", [flow_table(cases), size]),
+        Section("What these cases are enough for", [_shortfalls(explored)]),
         Section("Missing values", [missing_values(cases, columns.values())]),
     ]
     if len(defaults) > 1:
@@ -38,13 +58,74 @@ def data_warnings(found: Diagnostics) -> list[str]:
     """The gravest first."""
     warnings = [reversed_outcome_message(*each) for each in found.reversed_outcomes.items()]
     warnings += map(_outcome_proxy, found.outcome_proxies)
+    warnings += map(implausible_field, found.implausible)
     if found.copies:
         warnings.append(
-            f"Some cases look like copies. {found.copies:,} rows have exactly the findings of "
-            "another, under a different ID or date. Validation keeps each with its twin, but its "
-            "intervals are then too narrow. If they are copies, delete them."
+            f"Some cases look like copies. {found.copies:,} rows have the findings of another, "
+            "exactly or all but, under a different ID or date. Each counts once, and none is used "
+            "to test a model that was fitted to its twin."
         )
     return [*warnings, *_informative_missingness(found.informative_missingness)]
+
+
+def implausible_field(found: ImplausibleField) -> str:
+    match found.kind:
+        case "against-age":
+            cause = (
+                f"it contradicts the age in {found.figure:.0%} of the women who are under "
+                f"{FERTILE_UNDER} or at least {MENOPAUSAL_FROM}. Check that it is the right "
+                "column, and what its values mean"
+            )
+        case "scale":
+            cause = (
+                f"its median is {found.figure:.3g}. Check that its unit is "
+                f"{FIELDS[found.field].unit}, and that it is no logarithm"
+            )
+        case "too-common":
+            cause = (
+                f"it is yes in {found.figure:.0%} of the benign cases. Check that yes and no are "
+                "not swapped"
+            )
+        case "direction":
+            cause = (
+                f"it goes with the benign cases (AUC {found.figure:.2f}), against the other signs "
+                "of malignancy. Check what its values mean"
+            )
+    return (
+        f"{label_of(found.field)} looks implausible. In {found.source} {cause}. It is not a "
+        "default input, and a model that rests on it cannot be activated."
+    )
+
+
+def next_step(explored: Exploration) -> str:
+    """What the cases are enough for, in a sentence or two."""
+    short = explored.shortfalls
+    if not short["train"]:
+        return "These cases are enough to train a model of your own."
+    training = f"A model of your own needs {_more(short['train'])} before it can be activated."
+    if explored.recalibration_suits:
+        return f"These cases are enough to recalibrate ADNEX. {training}"
+    if short["adopt"] and explored.has_adnex:
+        return f"Recalibrating ADNEX needs {_more(short['adopt'])}. {training}"
+    return training
+
+
+def _shortfalls(explored: Exploration) -> Table:
+    rows = [
+        (_STUDIES[study], f"{FEWEST[study]} of each", _more(short) if short else "Enough")
+        for study, short in explored.shortfalls.items()
+    ]
+    note = "Only cases that have the model's inputs count, so it may take more."
+    if not explored.has_adnex:
+        note += " These cases lack ADNEX's inputs, or too many of them do."
+    header = ("Step", "Needs", "Still needed")
+    return Table("enough", "Cases needed for each step", header, rows, note, labels=3)
+
+
+def _more(shortfall: Mapping[str, int]) -> str:
+    return listed(
+        f"{count} more {_CASES_OF[outcome][count != 1]}" for outcome, count in shortfall.items()
+    )
 
 
 def _outcome_proxy(column: InputProfile) -> str:

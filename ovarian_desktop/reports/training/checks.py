@@ -2,14 +2,11 @@
 
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.reports.results import ResultsReport
+from ovarian_desktop.reports.training.cases import implausible_field
 from ovarian_desktop.reports.wording import decimal, decimal_interval, p_phrase
 from ovarian_desktop.research.training.active_model import ActiveRisks, Basis
 from ovarian_desktop.research.training.candidate import ValidatedModel
 from ovarian_desktop.research.training.checks import (
-    ACTIVE,
-    ADNEX,
-    CANDIDATE,
-    FEWEST_OF_TWO,
     LOWEST_AUC_LIMIT,
     SLOPES,
     ActivationChecks,
@@ -17,12 +14,17 @@ from ovarian_desktop.research.training.checks import (
 )
 from ovarian_desktop.research.training.diagnostics import reversed_outcome_message
 from ovarian_desktop.research.training.scoring import FALL, MOST_FALLING
+from ovarian_desktop.research.training.top_line import ACTIVE, ADNEX, CANDIDATE, ORIGINAL
 
 TITLES: dict[Criterion, str] = {
     "real-patients": "Real patients",
     "posterior": "Calibrated posterior",
     "sample-size": "Enough cases",
     "outcome-direction": "Outcome the right way round",
+    "plausible-inputs": "Plausible inputs",
+    "new-patients": "New patients",
+    "miscalibration": "Clear miscalibration",
+    "held-out-gain": "Better on held-out cases",
     "discrimination": "Discrimination",
     "calibration": "Calibration",
     "adnex": "Against ADNEX",
@@ -44,7 +46,7 @@ def results_of(part: ValidatedModel, name: str = "Candidate") -> ResultsReport:
     notes = {ACTIVE: _active_note(part.active)} if part.active else {}
     if not part.against_ca125 and part.held_out[ADNEX].scored.any():
         notes[ADNEX] = "ADNEX is here its version without CA 125."
-    return ResultsReport(part.held_out, {CANDIDATE: name}, notes)
+    return ResultsReport(part.held_out, {CANDIDATE: name, ORIGINAL: "Original model"}, notes)
 
 
 def _active_note(active: ActiveRisks) -> str:
@@ -60,6 +62,13 @@ def _active_note(active: ActiveRisks) -> str:
 
 def summary(part: ValidatedModel) -> str:
     return f"{results_of(part).headline(CANDIDATE)}, by {part.validation.method}."
+
+
+def verdict(part: ValidatedModel, noun: str = "candidate") -> str:
+    """A recalibration changes no ranking, so it is judged by its risks and not by its AUC."""
+    if part.checks.original == ADNEX:
+        return f"{finding(part, 'miscalibration')} {finding(part, 'held-out-gain')}"
+    return results_of(part).verdict(CANDIDATE, noun)
 
 
 def fitness(checks: ActivationChecks) -> str:
@@ -80,6 +89,8 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
     match criterion:
         case "real-patients" if passed:
             return "No case is marked as simulated."
+        case "real-patients" if not sample.simulated:
+            return "This is a demonstration model, trained on simulated patients."
         case "real-patients":
             return (
                 f"{sample.simulated:,} of the {sample.cases:,} cases are simulated, which makes "
@@ -101,6 +112,35 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
             return (
                 " ".join(found) or "The known signs of malignancy do not go with the benign cases."
             )
+        case "plausible-inputs":
+            doubts = " ".join(map(implausible_field, sample.implausible))
+            return doubts or "No input contradicts the ages, its unit or the other findings."
+        case "new-patients" if passed:
+            return (
+                "Nothing suggests that it was trained on these patients. A model file does not "
+                "say who they were, so only you can be sure."
+            )
+        case "new-patients":
+            return (
+                "These cases match those that it was fitted to, in number and in every input's "
+                "range, so they cannot validate it. Use other cases, or train or "
+                "recalibrate on these in the Admin tab."
+            )
+        case "miscalibration":
+            intercept = checks.original_intercept
+            verdict = "no clear error to correct"
+            if passed and intercept:
+                verdict = f"risks that are too {'low' if intercept.value > 0 else 'high'} here"
+            return (
+                f"Before recalibration the intercept is {decimal_interval(intercept, 2)}, which "
+                f"shows {verdict}."
+            )
+        case "held-out-gain":
+            ours, gain = checks.calibration.log_loss, checks.log_loss_gain(checks.original or ADNEX)
+            return (
+                f"The held-out log loss is {decimal(ours)} with the local intercept, and "
+                f"{decimal(ours + gain.value)} without it. Lower is better."
+            )
         case "discrimination":
             digits = 5 if round(checks.auc.low, 3) == LOWEST_AUC_LIMIT else 3
             return (
@@ -110,8 +150,9 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
         case "calibration" if passed is None:
             return "These risks have no finite calibration slope."
         case "calibration":
+            slope = decimal_interval(checks.calibration.slope, 2)
             return (
-                f"The calibration slope is {decimal_interval(checks.slope, 2)}: its interval "
+                f"The calibration slope is {slope}: its interval "
                 f"{'reaches into' if passed else 'lies wholly outside'} {SLOPES[0]}–{SLOPES[1]}."
             )
         case "adnex" | "active":
@@ -121,7 +162,7 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
         case "risk-direction":
             return (
                 f"Adding ascites or a papillation lowers the risk by over {100 * FALL:g} points in "
-                f"{checks.falling:.1%} of the training cases; at most {MOST_FALLING:.0%} is "
+                f"{checks.falling:.1%} of the cases; at most {MOST_FALLING:.0%} is "
                 "allowed."
             )
 
@@ -136,19 +177,4 @@ def _against(results: ResultsReport, other: str) -> str:
         f"of {results.in_a_sentence(other)}: {decimal(found.ours.value)} against "
         f"{decimal(found.theirs.value)} on {found.outcomes.size:,} cases "
         f"({p_phrase(found.difference.p)})."
-    )
-
-
-def top_line_finding(checks: ActivationChecks) -> str:
-    if checks.four_classes:
-        return "A four-class model never joins the top line."
-    found = checks.held_out.comparison(CANDIDATE, ADNEX)
-    if found is None or checks.matches_adnex is None:
-        return (
-            f"It was not compared with ADNEX on {FEWEST_OF_TWO} benign and {FEWEST_OF_TWO} "
-            "malignant held-out cases."
-        )
-    return (
-        f"Its AUC is {'no lower' if checks.matches_adnex else 'lower'} than ADNEX's on the same "
-        f"held-out cases ({decimal(found.ours.value)} against {decimal(found.theirs.value)})."
     )

@@ -4,12 +4,16 @@ from typing import Any
 
 from ovarian_desktop.evaluation.calibration import calibration
 from ovarian_desktop.evaluation.discrimination import auc_estimate
+from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.training.cases import data_warnings
+from ovarian_desktop.reports.training.cautions import cautions
 from ovarian_desktop.reports.training.checks import TITLES, finding, reasons, results_of
+from ovarian_desktop.reports.training.top_line import referral_figures
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
 from ovarian_desktop.research.training.cases import Cases
-from ovarian_desktop.research.training.checks import CANDIDATE
+from ovarian_desktop.research.training.recipe_choice import ModelForm
+from ovarian_desktop.research.training.top_line import CANDIDATE
 
 
 def training_figures(candidate: Candidate) -> dict[str, Any]:
@@ -23,6 +27,7 @@ def training_figures(candidate: Candidate) -> dict[str, Any]:
 
 
 def _part_figures(part: ValidatedModel) -> dict[str, Any]:
+    model = part.model
     unchecked = [each for each, passed in part.checks.results.items() if passed is None]
     return {
         "inputs": [each.name for each in part.model.inputs],
@@ -32,6 +37,10 @@ def _part_figures(part: ValidatedModel) -> dict[str, Any]:
         "reasons": reasons(part),
         "not_checked": {TITLES[each]: finding(part, each) for each in unchecked},
         "joins_top_line": part.model.card.joins_top_line,
+        "top_line": part.model.card.top_line,
+        "per_100_women": referral_figures(part),
+        "recipe": ModelForm.of(model)._asdict() if isinstance(model, RiskModel) else None,
+        "cautions": cautions(part),
     }
 
 

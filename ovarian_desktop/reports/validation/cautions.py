@@ -7,8 +7,9 @@ from ovarian_desktop.models.file import Model
 from ovarian_desktop.reports.results import ResultsReport, too_few
 from ovarian_desktop.reports.submission.participants import answer_label
 from ovarian_desktop.reports.training.cases import simulation_warning
+from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.research.training.cases import Cases
-from ovarian_desktop.research.validation.external import ExternalValidation, are_training_cases
+from ovarian_desktop.research.validation.external import ExternalValidation
 
 _INFORMATIVE = 0.01
 """The p under which missingness is said to go with the outcome."""

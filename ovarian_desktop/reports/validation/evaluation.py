@@ -8,11 +8,12 @@ from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.training.cases import flow_table, simulation_warning
 from ovarian_desktop.reports.training.figures import result_figures
 from ovarian_desktop.reports.validation.cautions import training_overlap
+from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.research.training.diagnostics import (
     reversed_outcome_message,
     reversed_outcomes,
 )
-from ovarian_desktop.research.validation.external import Evaluation, are_training_cases
+from ovarian_desktop.research.validation.external import Evaluation
 
 
 def evaluation_summary(evaluation: Evaluation) -> str:

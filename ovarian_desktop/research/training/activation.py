@@ -7,18 +7,23 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.findings import Findings, Needs
 from ovarian_desktop.models.file import save_model, to_bytes
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import outside_the_program, record_exists
+from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.record.values import Event, LocalModel, ModelKind
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.active_model import ActiveModel
+from ovarian_desktop.research.training.adoption import Adoption, adopt
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel, train
 from ovarian_desktop.research.training.cases import SAVED, Cases, Source, assemble
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.scoring import types_of
+from ovarian_desktop.research.training.top_line import ReferralPolicy
 from ovarian_desktop.scores.adnex import adnex
 
 Summary = Callable[[ValidatedModel], str]
@@ -48,25 +53,38 @@ def gather(
     return cases
 
 
-def train_for_clinic(
+def referral_policy(settings: Settings) -> ReferralPolicy:
+    prevalence = settings.thresholds.prevalence
+    return ReferralPolicy(settings.referral_risk, prevalence, settings.guideline == "iota")
+
+
+def candidate_for_clinic(
     clinic: Clinic | None,
     cases: Cases,
-    recipe: Recipe,
+    plan: Recipe | Adoption,
     summary: Summary,
     name: str = "",
     progress: Progress = silent,
 ) -> Candidate:
     """Anyone may train until there is a clinic record; from then on, only an administrator."""
-    if clinic is None:
-        if record_exists():
-            raise Refusal("Sign in as an administrator to train models.")
-        return train(cases, recipe, name=name, progress=progress)
-    clinic.require_administrator("train models")
-    active = _active(clinic, _kind(recipe))
-    candidate = train(cases, recipe, name=name, active=active, progress=progress)
-    card = candidate.main.model.card
-    detail = f"{card.name}, version {card.version}. {summary(candidate.main)}"
-    clinic.audit.add("model trained", detail)
+    if clinic is None and record_exists():
+        raise Refusal("Sign in as an administrator to train models.")
+    active, policy = None, referral_policy(load_settings())
+    if clinic:
+        clinic.require_administrator("train models")
+        by_type = plan.four_classes if isinstance(plan, Recipe) else plan.is_of_types
+        active = _active(clinic, "type" if by_type else "risk")
+    if isinstance(plan, Recipe):
+        candidate = train(cases, plan, name=name, active=active, policy=policy, progress=progress)
+    else:
+        if clinic and plan.imported:
+            seen = clinic.models.trained_on(plan.imported.card.version, cases.findings)
+            cases = cases.without(seen, "the model was trained on her") if seen else cases
+        candidate = adopt(cases, plan, name=name, active=active, policy=policy, progress=progress)
+    if clinic:
+        card = candidate.main.model.card
+        detail = f"{card.name}, version {card.version}. {summary(candidate.main)}"
+        clinic.audit.add("model trained" if candidate.recipe else "model validated", detail)
     return candidate
 
 
@@ -75,7 +93,8 @@ def activate(clinic: Clinic, candidate: Candidate, summary: Summary) -> LocalMod
     clinic.require_administrator("activate a model")
     if failed := candidate.main.checks.failed:
         raise Refusal(f"This model cannot be activated. It fails: {', '.join(failed)}.")
-    kind, model = _kind(candidate.recipe), candidate.model
+    model = candidate.model
+    kind: ModelKind = "type" if types_of(model) else "risk"
     current = clinic.models.active(kind)
     if current and current.notes["version"] == model.card.version:
         raise Refusal(f"This model is already in use, as {current.name}.")
@@ -83,32 +102,33 @@ def activate(clinic: Clinic, candidate: Candidate, summary: Summary) -> LocalMod
         raise Refusal(
             f"{current.name} is active, and this model was not compared with it. Train again."
         )
-    with_companion = candidate.companion if candidate.carries_companion else None
     entry = clinic.models.add(
         name=model.card.name,
         kind=kind,
         file=to_bytes(model),
         notes={
-            "recipe": asdict(candidate.recipe),
+            "recipe": candidate.recipe and asdict(candidate.recipe),
             "offered": candidate.main.offered,
             "version": model.card.version,
             "validation": summary(candidate.main),
             "joins_top_line": model.card.joins_top_line,
+            "top_line": model.card.top_line,
         },
-        trained_on=(with_companion or candidate.main).cases.findings,
+        trained_on=candidate.fitted_to,
     )
     clinic.models.activate(entry.id)
     return entry
 
 
 def export(clinic: Clinic | None, candidate: Candidate, path: Path) -> None:
-    """Write the candidate's file. The caller first says that it holds patients' rows."""
+    """Write the candidate's file."""
     path = outside_the_program(path)
     if clinic:
         clinic.require_administrator("export a model")
         clinic.audit.add(
             "model exported", f"{candidate.main.model.card.name}, to {path}", Event.COPY
         )
+        clinic.models.note_export(candidate.model.card.version, candidate.fitted_to)
     save_model(candidate.model, path)
 
 
@@ -122,10 +142,6 @@ def _adnex_lacks_only_the_centre(lesion: Findings) -> bool:
     return True
 
 
-def _kind(recipe: Recipe) -> ModelKind:
-    return "type" if recipe.four_classes else "risk"
-
-
 def _active(clinic: Clinic, kind: ModelKind) -> ActiveModel | None:
     if (active := clinic.models.active_model(kind)) is None:
         return None
@@ -133,7 +149,7 @@ def _active(clinic: Clinic, kind: ModelKind) -> ActiveModel | None:
     return ActiveModel(
         entry.id,
         model,
-        TypeAdapter(Recipe).validate_python(entry.notes["recipe"]),
+        TypeAdapter(Recipe | None).validate_python(entry.notes["recipe"]),
         tuple(entry.notes["offered"]),
         partial(clinic.models.has_seen, entry.id),
     )

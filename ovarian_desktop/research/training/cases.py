@@ -17,6 +17,7 @@ from ovarian_desktop.exchange.tables.importing import ROW, Imported
 from ovarian_desktop.refusal import Refusal
 
 SAVED = "the clinic's saved cases"
+NEAR_COPY = "a near-copy of an earlier row"
 
 
 @dataclass(frozen=True)

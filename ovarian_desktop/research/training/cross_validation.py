@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -12,16 +11,18 @@ from ovarian_desktop.evaluation.cases import Floats, Rows
 from ovarian_desktop.evaluation.discrimination import auc
 from ovarian_desktop.evaluation.predictions import FEWEST_TO_COMPARE
 from ovarian_desktop.evaluation.splits import Split, repeated_folds, temporal_split
-from ovarian_desktop.exam.duplicates import linked, twins
+from ovarian_desktop.exam.duplicates import linked, near_twins, twins
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.variables import matrix
 from ovarian_desktop.learning.logistic import fit_logistic
-from ovarian_desktop.models.inputs import STARTS, Input, design
+from ovarian_desktop.models.file import Model
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.cases import Cases, rarer
-from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import risks_of
+
+Fit = Callable[[Sequence[Findings], Progress], Model]
 
 FOLDS = 5
 _LIKELY_COPIES = 0.25
@@ -31,32 +32,39 @@ _LIKELY_COPIES = 0.25
 @dataclass(frozen=True)
 class CrossValidation:
     method: str
+    fit: Fit
     splits: Sequence[Split]
     """Of the one repeat that every figure comes from."""
     probabilities: Floats
     """In the order of `tested(splits)`."""
-    logistic: Floats
-    """Logistic regression's risks, in the same order."""
     repeat_aucs: Sequence[float]
-    chosen: Counter[str]
-    """In how many of all the folds each input was used."""
+    models: Sequence[Model]
+    """Of the folds of every repeat."""
+    reported: Sequence[Model]
+    """Those of `splits`."""
 
 
 def cross_validate(
-    cases: Cases, names: Sequence[str], recipe: Recipe, progress: Progress
+    cases: Cases,
+    names: Sequence[str],
+    recipe: Recipe,
+    fit: Fit,
+    progress: Progress,
+    *,
+    repeated: bool = True,
 ) -> CrossValidation:
     """Of several repeats the one with the median AUC is kept, so that all figures agree."""
-    method, repeats = _splits(cases, names, recipe)
+    method, repeats = _splits(cases, names, recipe, repeated)
     folds = sum(map(len, repeats))
-    inputs: list[list[Input]] = []
+    models: list[Model] = []
 
     def in_fold(done: float, step: str) -> None:
-        fold = len(inputs)
+        fold = len(models)
         progress((fold + done) / folds, f"Validating: fold {fold + 1} of {folds}")
 
     def held_out(split: Split) -> Floats:
-        model = fit_recipe(cases.take(split.train).findings, names, recipe, in_fold)
-        inputs.append([each for each in model.inputs if each.name not in STARTS])
+        in_fold(0, "")
+        models.append(model := fit(cases.take(split.train).findings, in_fold))
         return model.probabilities(model.design(cases.take(split.test).findings, fill=True))
 
     results = [np.concatenate([held_out(split) for split in splits]) for splits in repeats]
@@ -66,13 +74,18 @@ def cross_validate(
     ]
     median = int(np.argsort(areas, kind="stable")[len(areas) // 2])
     splits = repeats[median]
-    baseline = [
-        _logistic_risks(cases, split, inputs[fold])
-        for fold, split in enumerate(splits, start=median * len(splits))
-    ]
-    logistic = np.concatenate(baseline)
-    chosen = Counter(each.name for each in chain(*inputs))
-    return CrossValidation(method, splits, results[median], logistic, areas, chosen)
+    reported = models[median * len(splits) :][: len(splits)]
+    return CrossValidation(method, fit, splits, results[median], areas, models, reported)
+
+
+def logistic_risks(cases: Cases, validation: CrossValidation) -> Floats:
+    """With the candidate's inputs, transforms and medians in each fold, and any ADNEX log-odds."""
+    risks = []
+    for split, model in zip(validation.splits, validation.reported, strict=True):
+        X = model.design(cases.findings, fill=True)
+        fitted = fit_logistic(X[split.train], cases.malignant[split.train])
+        risks.append(fitted.probability(X[split.test]))
+    return np.concatenate(risks)
 
 
 def tested(splits: Sequence[Split]) -> Rows:
@@ -89,17 +102,20 @@ def _kept_together(cases: Cases, names: Sequence[str]) -> list[Hashable]:
     sizes = Counter(cases.patients)
     groups = (
         [row for row in group if sizes[cases.patients[row]] == 1]
-        for group in twins(rows, _LIKELY_COPIES)
+        for group in (*twins(rows, _LIKELY_COPIES), *near_twins(rows, _LIKELY_COPIES))
     )
     return linked(cases.patients, filter(None, groups))
 
 
-def _splits(cases: Cases, names: Sequence[str], recipe: Recipe) -> tuple[str, list[list[Split]]]:
+def _splits(
+    cases: Cases, names: Sequence[str], recipe: Recipe, repeated: bool
+) -> tuple[str, list[list[Split]]]:
     outcomes = [lesion.values["outcome"] for lesion in cases.findings]
     labels = outcomes if recipe.four_classes else cases.malignant
     if recipe.validation == "repeated":
         # The more cases, the less the figures depend on how they were dealt into folds.
         repeats = 5 if len(cases) <= 250 else 3 if len(cases) <= 600 else 1
+        repeats = repeats if repeated else 1
         method = f"{repeats} × {FOLDS}-fold cross-validation".removeprefix("1 × ")
         patients = _kept_together(cases, names)
         return method, repeated_folds(labels, patients, folds=FOLDS, repeats=repeats)
@@ -115,9 +131,3 @@ def _splits(cases: Cases, names: Sequence[str], recipe: Recipe) -> tuple[str, li
             "malignant cases among the later exams. Use repeated cross-validation."
         )
     return f"temporal validation, trained on exams up to {dates[split.train].max()}", [[split]]
-
-
-def _logistic_risks(cases: Cases, split: Split, inputs: Sequence[Input]) -> Floats:
-    """With the inputs, transforms and medians that the candidate had in this fold."""
-    X = design(inputs, cases.findings, fill=True)
-    return fit_logistic(X[split.train], cases.malignant[split.train]).probability(X[split.test])

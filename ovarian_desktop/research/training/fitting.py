@@ -3,6 +3,7 @@ cases alone, so that validation repeats all of it inside each fold.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import stats
@@ -19,6 +20,7 @@ from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.recipe_choice import ModelForm, forms_of, simplest_adequate
 from ovarian_desktop.research.training.scoring import MOST_FALLING, falling_share
 
 MOST_SELECTED = 8
@@ -55,36 +57,45 @@ def _fit_risk(
     recipe: Recipe,
     progress: Progress,
 ) -> RiskModel:
-    malignant = [bool(lesion.malignant) for lesion in findings]
-
-    def fit(kernel: str, offered: Sequence[str]) -> RiskModel:
-        chosen = _selected(findings, malignant, offered, logged, recipe, kernel, progress)
-        if recipe.hybrid and CA125 in names and CA125 not in chosen:
-            chosen.append(CA125)  # It decides which of the two ADNEX models is the start.
-        return fit_risk_model(
-            findings,
-            chosen,
-            kernel=kernel,
-            logged=logged,
-            hybrid=recipe.hybrid,
-            prune=recipe.prunes(len(findings)),
-            posterior=recipe.posterior,
-        )
-
-    if recipe.kernel != "auto":
-        return fit(recipe.kernel, names)
-    attempts = [("rbf", names), ("linear", names)]
+    malignant = np.array([bool(lesion.malignant) for lesion in findings])
+    search = "rbf" if recipe.kernel == "auto" else recipe.kernel
+    chosen = _selected(findings, malignant.tolist(), names, logged, recipe, search, progress)
     # Beside the solid part and the wall, which it also changes, a papillation's own weight is
     # small, and now and then negative by chance. Inputs that the user named are left alone.
-    others = [name for name in names if variable(name).field != "papillations"]
-    if not recipe.inputs and 0 < len(others) < len(names):
-        attempts.append(("linear", others))
-    for attempt in attempts:
-        model = fit(*attempt)
-        progress(0.9, "Checking the direction of the risk")
-        if (falling_share(model, findings) or 0) <= MOST_FALLING:
-            break
-    return model
+    fewer = [name for name in chosen if recipe.inputs or variable(name).field != "papillations"]
+
+    def fit(form: ModelForm, papillations: bool = True, *, final: bool = True) -> RiskModel:
+        progress(0.9, "Fitting")
+        inputs = chosen if papillations and not form.hybrid else fewer or chosen
+        if form.hybrid and CA125 in names and CA125 not in inputs:
+            inputs = [*inputs, CA125]  # It decides which of the two ADNEX models is the start.
+        return fit_risk_model(
+            findings,
+            inputs,
+            kernel=form.kernel,
+            logged=logged,
+            hybrid=form.hybrid,
+            prune=final and not form.hybrid and recipe.prunes(form.kernel),
+            posterior=recipe.posterior,
+            row_free=final,
+        )
+
+    forms = forms_of(recipe)
+    # The paper's posterior has no leave-one-out risks to choose by, and that paper's best is RBF.
+    best = forms[-1]
+    if recipe.posterior == "calibrated":
+        best = simplest_adequate(forms, partial(fit, final=False), malignant)
+    if recipe.kernel != "auto":
+        return fit(best)
+    linear = best._replace(kernel="linear")
+    attempts = dict.fromkeys(
+        [(best, True), (linear, True), (linear, best.hybrid or fewer == chosen)]
+    )
+    *earlier, last = attempts
+    for attempt in earlier:
+        if (falling_share(model := fit(*attempt), findings) or 0) <= MOST_FALLING:
+            return model
+    return fit(*last)
 
 
 def _fit_types(
@@ -97,11 +108,13 @@ def _fit_types(
     kernel = "linear" if recipe.kernel == "auto" else recipe.kernel
     as_published = not recipe.inputs and recipe.selection == "none"
     by_pair = {}
-    for done, (pair, published) in enumerate(PAIR_INPUTS.items()):
+    present = {lesion.values["outcome"] for lesion in findings}
+    pairs = {pair: inputs for pair, inputs in PAIR_INPUTS.items() if present.issuperset(pair)}
+    for done, (pair, published) in enumerate(pairs.items()):
         members = [lesion for lesion in findings if lesion.values["outcome"] in pair]
         second = [lesion.values["outcome"] == pair[1] for lesion in members]
         offered = [name for name in published if as_published and name in names] or names
-        part = portion(progress, done / len(PAIR_INPUTS), (done + 1) / len(PAIR_INPUTS))
+        part = portion(progress, done / len(pairs), (done + 1) / len(pairs))
         by_pair[pair] = _selected(members, second, offered, logged, recipe, kernel, part)
     return fit_type_model(findings, by_pair, kernel=kernel, logged=logged)
 

@@ -26,7 +26,9 @@ from ovarian_desktop.exam.variables import (
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.predictions import comparators
 from ovarian_desktop.research.training.cases import Cases, rarer
+from ovarian_desktop.research.training.plausibility import implausible_fields
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.scores.registry import SCORES
 
 _USUAL = (*MODEL1, "Age", "lesion_mm", "solid_mm")
 """The first paper's inputs, and the measurements that ADNEX adds to them.
@@ -42,6 +44,7 @@ _FEWEST_TO_VARY = 5
 _MOSTLY = 0.8
 _FEW_GAPS = 0.1
 _MOST_INPUTS = 100
+_FEWEST_METASTASES = 5
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class InputProfile:
     is_row_number: bool
     outcome_proxy: bool
     """It numbers rows that are in order of outcome, or all but copies the outcome."""
+    implausible: bool
 
     @property
     def label(self) -> str:
@@ -75,7 +79,9 @@ class InputProfile:
     def suitable(self) -> bool:
         """Fit to be an input without having been asked for."""
         answered = self.answered >= (0.5 if self.name == CA125 else _MOSTLY)
-        return answered and self.varies and not (self.leaks or self.is_row_number)
+        return (
+            answered and self.varies and not (self.leaks or self.is_row_number or self.implausible)
+        )
 
 
 def profile_inputs(cases: Cases) -> dict[str, InputProfile]:
@@ -86,10 +92,16 @@ def profile_inputs(cases: Cases) -> dict[str, InputProfile]:
     names += [own.name for own in cases.own_fields]
     table = zip(names, matrix(cases.findings, names).T, strict=True)
     held = {name: values for name, values in table if not np.isnan(values).all()}
-    return {name: _profile(name, held[name], cases.malignant, len(held)) for name in held}
+    doubted = {each.field for each in implausible_fields(cases)}
+    return {
+        name: _profile(name, values, cases.malignant, len(held), variable(name).field in doubted)
+        for name, values in held.items()
+    }
 
 
-def _profile(name: str, values: Floats, malignant: Flags, columns: int) -> InputProfile:
+def _profile(
+    name: str, values: Floats, malignant: Flags, columns: int, implausible: bool
+) -> InputProfile:
     gap = np.isnan(values)
     given, outcomes = values[~gap], malignant[~gap]
     counts = np.unique(given, return_counts=True)[1]
@@ -106,6 +118,7 @@ def _profile(name: str, values: Floats, malignant: Flags, columns: int) -> Input
         informative_missingness=varies and _depends_on_outcome(gap, malignant, columns),
         is_row_number=is_row_number,
         outcome_proxy=_sorted_by_outcome(outcomes, given) if is_row_number else copies_outcome,
+        implausible=implausible,
     )
 
 
@@ -176,6 +189,7 @@ def eligible_cases(
     if recipe.four_classes:
         vague = (lesion.values["outcome"] not in TUMOUR_TYPES for lesion in cases.findings)
         cases = cases.without(vague, "malignant, but of no stated type")
+        cases = without_rare_metastases(cases)
     if CA125 in names:
         cases = cases.without(gaps_in(cases, CA125), "no CA 125")
     for column in (columns[name] for name in names if columns[name].informative_missingness):
@@ -184,7 +198,7 @@ def eligible_cases(
         outcomes = (cases.malignant, ~cases.malignant)
         if any(gaps[side].sum() > _FEW_GAPS * side.sum() for side in outcomes):
             cases = cases.without(gaps, f"no {column.label}, whose gaps give away the outcome")
-    if recipe.hybrid:
+    if recipe.hybrid is not False:
         start = comparators(cases.findings, with_ca125=CA125 in names)[0]
         if len(cases) and not start.scored.any():
             raise Refusal(
@@ -194,6 +208,21 @@ def eligible_cases(
         cases = cases.without(~start.scored, "ADNEX cannot be worked out")
     blank = map(all, np.isnan(matrix(cases.findings, names)))
     return cases.without(blank, "none of the inputs is answered")
+
+
+def without_rare_metastases(cases: Cases) -> Cases:
+    """With too few to put one in each fold, a model of tumour types has the other three."""
+    metastatic = [lesion.values["outcome"] == "metastatic" for lesion in cases.findings]
+    rare = sum(metastatic) < _FEWEST_METASTASES
+    return cases.without(metastatic, "metastatic, of which there are too few") if rare else cases
+
+
+def adnex_covers(cases: Cases, columns: Mapping[str, InputProfile]) -> bool:
+    """Whether ADNEX's inputs are plausible, and complete in nine of ten cases of each outcome."""
+    doubted = {variable(name).field for name, each in columns.items() if each.implausible}
+    gaps, y = ~comparators(cases.findings, with_ca125=False)[0].scored, cases.malignant
+    few_gaps = max(gaps[y].mean(), gaps[~y].mean()) <= _FEW_GAPS
+    return bool(few_gaps) and doubted.isdisjoint(SCORES["adnex"].inputs)
 
 
 def gaps_in(cases: Cases, name: str) -> Flags:

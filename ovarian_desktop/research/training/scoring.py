@@ -8,7 +8,10 @@ from ovarian_desktop.evaluation.cases import Floats
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.rules import settle
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
+from ovarian_desktop.exam.variables import CA125
 from ovarian_desktop.models.file import Model
+from ovarian_desktop.models.inputs import ADNEX
+from ovarian_desktop.models.tumour_types import TypeModel
 
 FALL = 0.05
 MOST_FALLING = 0.05
@@ -20,6 +23,14 @@ _LOWEST_PAPILLATION_MM = 3.0
 def risks_of(probabilities: Floats) -> Floats:
     """The risk of malignancy, from either kind of model's probabilities."""
     return probabilities if probabilities.ndim == 1 else (1 - probabilities[:, 0]).clip(0, 1)
+
+
+def uses_ca125(model: Model) -> bool:
+    return any(each.name in (CA125, ADNEX) for each in model.inputs)
+
+
+def types_of(model: Model) -> tuple[str, ...]:
+    return model.types if isinstance(model, TypeModel) else ()
 
 
 def filled_risks(model: Model, findings: Sequence[Findings]) -> Floats:

@@ -1,10 +1,7 @@
 """Scores and finished models tried on cases as an exam would meet them: nothing is filled in."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import numpy as np
 
@@ -18,8 +15,6 @@ from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.exam.variables import variable
 from ovarian_desktop.exchange.tables.importing import Imported
 from ovarian_desktop.models.file import Model
-from ovarian_desktop.models.inputs import describe_inputs
-from ovarian_desktop.models.privacy import without_patients
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.predictions import (
@@ -184,24 +179,6 @@ def evaluate(model: Model, eligible: Cases) -> Evaluation:
     cases.require_both_outcomes(2, "Evaluation")
     predictors = [replace(ours.take(ours.scored), lacking=()), *comparators(cases.findings)]
     return Evaluation(model, eligible, cases, predictions_of(cases.findings, predictors))
-
-
-def are_training_cases(model: Model, cases: Cases) -> bool:
-    """Whether their outcomes' counts, and their inputs' medians and ranges, are the model's own.
-
-    A model file holds nothing of single patients, so a partial overlap cannot be seen.
-    """
-    with_ca125 = [lesion for lesion in cases.findings if "ca125" in lesion.values]
-    parts: Sequence[Model] = model.parts
-    for part, findings in product(parts, (cases.findings, with_ca125)):
-        outcomes = Counter(lesion.values["outcome"] for lesion in findings)
-        if outcomes == +Counter(part.card.counts):
-            names = [each.name for each in part.inputs]
-            logged = [each.name for each in part.inputs if each.log]
-            with suppress(Refusal):
-                if describe_inputs(findings, names, logged) == without_patients(part).inputs:
-                    return True
-    return False
 
 
 def _with_inputs_named(cases: Cases, models: Mapping[str, Model], imported: Imported) -> Cases:

@@ -9,7 +9,7 @@ from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.record.settings import load_settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.predictions import score_predictor
-from ovarian_desktop.research.training.files import CaseFile
+from ovarian_desktop.research.training.files import CaseFile, naming_unread
 from ovarian_desktop.research.validation.external import (
     Evaluation,
     ExternalValidation,
@@ -54,10 +54,8 @@ def validate_file(
 def evaluate_file(path: Path, file: CaseFile, progress: Progress) -> tuple[Imported, Evaluation]:
     model = load_model(path)
     imported, cases = file.read({each.field for each in model.inputs}, model.own_fields, progress)
-    try:
+    with naming_unread(imported):
         return imported, evaluate(model, cases)
-    except Refusal as refusal:
-        raise Refusal(f"{refusal} {imported.unread}".strip()) from refusal
 
 
 def load_models(paths: Iterable[Path]) -> dict[str, Model]:

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.file import SUFFIX
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import LocalModel
-from ovarian_desktop.reports.training.report import HOLDS_ROWS
+from ovarian_desktop.reports.training.report import PRIVACY
+from ovarian_desktop.reports.training.top_line import ROLES
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
@@ -19,11 +21,11 @@ from ovarian_desktop.ui.wording import moment
 Change = Callable[[Callable[[], object], str], None]
 """Does work on the record in the background, and then says this, and which models are in use."""
 
-_KINDS = {"risk": "Benign or malignant", "type": "Four types"}
+_KINDS = {"risk": "Benign or malignant", "type": "Tumour types"}
 
 
 def where_to_export(parent: QWidget) -> Path | None:
-    if not ask(parent, f"{HOLDS_ROWS} The exported file is not encrypted.", "Export"):
+    if not ask(parent, f"{PRIVACY} The exported file is not encrypted.", "Export"):
         return None
     return where_to_save(parent, "Export the model", f"model{SUFFIX}", f"Model (*{SUFFIX})")
 
@@ -72,7 +74,7 @@ class ModelsPage(QWidget):
         self.stop.setEnabled(model.active)
         erased = (
             f"Patients erased since this model was trained on them: {model.erased_patients}. It "
-            "still holds their rows: train a new one, and delete it."
+            "was shaped by their data: train a new one, and delete it."
         )
         self._erased.say(erased if model.erased_patients else "", "caution")
 
@@ -105,12 +107,16 @@ class ModelsPage(QWidget):
 
 
 def _described(model: LocalModel) -> tuple[str, ...]:
+    # Notes from version 0.1.0 say only whether it joins.
+    released = (
+        TopLineRole.HIGHER_OF_TWO if model.notes["joins_top_line"] else TopLineRole.PANEL_ONLY
+    )
     return (
         model.name,
         model.notes["version"],
         _KINDS[model.kind],
         "In use" if model.active else "",
-        "yes" if model.notes["joins_top_line"] else "no",
+        ROLES[TopLineRole(model.notes.get("top_line", released))],
         moment(model.added_at),
         model.added_by,
     )

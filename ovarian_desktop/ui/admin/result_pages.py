@@ -1,19 +1,21 @@
 """Steps 2, 4 and 5: what the cases look like, how the candidate compares, and its checks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ovarian_desktop.reports.document import Document
-from ovarian_desktop.reports.training.cases import data_warnings
-from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding, results_of, summary
-from ovarian_desktop.reports.training.report import top_line_sentence
+from ovarian_desktop.reports.training.cases import data_warnings, next_step
+from ovarian_desktop.reports.training.cautions import cautions
+from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding, summary, verdict
+from ovarian_desktop.reports.training.top_line import referral_sentence, top_line_sentence
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
-from ovarian_desktop.research.training.checks import ADNEX, CANDIDATE
 from ovarian_desktop.research.training.exploration import Exploration
+from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
+from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import choice
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
@@ -43,13 +45,16 @@ class ExplorePage(QWidget):
         self.recode = button("Correct the outcome", recode, "primary")
         self.validate = button("Validate without training", validate)
         self.go = button("Next: train", onward, "normal" if reversed_ else "primary")
-        verdict = NoticeLabel()
-        self.setLayout(column(verdict, self.view, row(None, self.recode, self.validate, self.go)))
+        notice = NoticeLabel()
+        self.setLayout(column(notice, self.view, row(None, self.recode, self.validate, self.go)))
         self.recode.setVisible(reversed_)
         if reversed_:
-            verdict.say("Benign and malignant seem to be swapped. Correct that first.", "danger")
+            notice.say("Benign and malignant seem to be swapped. Correct that first.", "danger")
         elif not data_warnings(exploration.diagnostics):
-            verdict.say("No sign of a reversed outcome, or of a column that gives it away.", "good")
+            sound = (
+                "No sign of a reversed outcome, an implausible column or one that gives it away."
+            )
+            notice.say(f"{sound} {next_step(exploration)}", "good")
 
 
 class ComparePage(QWidget):
@@ -57,10 +62,12 @@ class ComparePage(QWidget):
         self,
         candidate: Candidate,
         documents: Sequence[Document],
+        subgroups: Mapping[str, str],
         export: Action,
+        write_folder: Callable[[list[str]], object],
         onward: Action,
     ) -> None:
-        """`documents` are those of the candidate's parts."""
+        """`documents` are those of the candidate's parts, and `subgroups` titles by name."""
         super().__init__()
         self._parts, self._documents = candidate.parts, documents
         self.verdict = NoticeLabel()
@@ -69,19 +76,35 @@ class ComparePage(QWidget):
         self.part.setAccessibleName("Model shown")
         self.export = button("Export the report…", export)
         self.go = button("Next: activate", onward, "primary")
-        buttons = row(self.part, None, self.export, self.go)
+        self.folder = button("Write the folder…", lambda: self._write(subgroups, write_folder))
+        buttons = row(self.part, None, self.export, self.folder, self.go)
         self.setLayout(column(self.verdict, self.view, buttons))
         self.part.setVisible(candidate.companion is not None)
         self.part.currentIndexChanged.connect(self._show_part)
         self._show_part()
+
+    def _write(self, subgroups: Mapping[str, str], write: Callable[[list[str]], object]) -> None:
+        FormDialog(
+            self,
+            "A folder for a journal",
+            "It holds the report, every table and figure, and the held-out predictions under study "
+            "codes. Results are given by menopause, and without borderline tumours.",
+            {"Also by": choice({"": "No other column", **subgroups})},
+            "Choose where…",
+            lambda answers, _: list(filter(None, answers)),
+            write,
+        )
 
     def _show_part(self) -> None:
         at = self.part.currentData()
         part = self._parts[at]
         comparisons = part.held_out.comparisons(CANDIDATE).values()
         worse = any(each.verdict == "worse" for each in comparisons)
-        sentence = results_of(part).verdict(CANDIDATE, "companion" if at else "candidate")
-        self.verdict.say(f"{sentence}\n{summary(part)}", "caution" if worse else "info")
+        sentence = verdict(part, "companion" if at else "candidate")
+        remarks = cautions(part)
+        worse = worse and part.checks.original != ADNEX
+        text = "\n".join((sentence, summary(part), *remarks))
+        self.verdict.say(text, "caution" if worse else "info")
         self.view.show_document(self._documents[at])
 
 
@@ -102,10 +125,11 @@ class ActivatePage(QWidget):
         self.export = button("Export the model…", export)
         self.go = button("Activate…", activate, "primary")
         self.go.setEnabled(candidate.activatable)
+        effects = top_line_sentence(candidate), referral_sentence(candidate.main)
         self.setLayout(
             column(
                 self.verdict,
-                NoticeLabel(top_line_sentence(candidate)),
+                NoticeLabel("\n".join(filter(None, effects))),
                 area,
                 row(None, self.export, self.go),
             )
@@ -119,10 +143,13 @@ class ActivatePage(QWidget):
 def _verdict(candidate: Candidate) -> tuple[str, Tone]:
     if failed := len(candidate.main.checks.failed):
         checks = "check" if failed == 1 else f"{failed} checks"
-        verdict = f"This model cannot be activated: it fails the {checks} marked ✗."
-        if ADNEX in candidate.main.checks.failed and candidate.recipe.plain:
-            verdict += " A model that starts from ADNEX may do better: choose it under Train."
-        return verdict, "danger"
+        text = f"This model cannot be activated: it fails the {checks} marked ✗."
+        recipe, failures = candidate.recipe, candidate.main.checks.failed
+        if recipe and "sample-size" in failures and not recipe.four_classes:
+            text += f" {next_step(candidate.data)}"
+        elif recipe and "adnex" in failures and recipe.plain and recipe.hybrid is False:
+            text += " A model that starts from ADNEX may do better: choose it under Train."
+        return text, "danger"
     if candidate.companion and not candidate.carries_companion:
         return (
             "This model can be activated, but not its companion: it will give no risk while "

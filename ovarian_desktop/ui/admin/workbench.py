@@ -1,7 +1,9 @@
 """The five steps from data to an active model, and the work between them."""
 
 from collections.abc import Callable
+from datetime import date
 from enum import IntEnum
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabWidget, QWidget
@@ -13,12 +15,16 @@ from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.training.cases import exploration_report
 from ovarian_desktop.reports.training.checks import summary
-from ovarian_desktop.reports.training.report import comparison, consequences, tripod_report
+from ovarian_desktop.reports.training.report import comparison, tripod_report
+from ovarian_desktop.reports.training.submission import write_training_folder
+from ovarian_desktop.reports.training.top_line import consequences
 from ovarian_desktop.research.training import activation
+from ovarian_desktop.research.training.adoption import Adoption
 from ovarian_desktop.research.training.candidate import Candidate
 from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.exploration import Exploration, explore
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.validation.in_the_clinic import note_export
 from ovarian_desktop.research.validation.subgroups import usable_columns
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.admin.data_page import Chosen, DataPage
@@ -27,7 +33,7 @@ from ovarian_desktop.ui.admin.result_pages import ActivatePage, ComparePage, Exp
 from ovarian_desktop.ui.admin.train_page import TrainPage
 from ovarian_desktop.ui.admin.validate_page import ValidatePage
 from ovarian_desktop.ui.session import Session
-from ovarian_desktop.ui.widgets.inputs import where_to_save
+from ovarian_desktop.ui.widgets.inputs import where_to_put_folder, where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button
@@ -73,6 +79,7 @@ class Workbench(QWidget):
         super().__init__(parent)
         self._session, self._login = session, login
         self.pages: dict[Step, QWidget] = {}
+        self._subgroups: dict[str, str] = {}
         self.steps = QTabWidget()
         self.steps.tabBar().setAccessibleName("Steps")
         self._places = {step: QStackedWidget() for step in Step}
@@ -167,7 +174,8 @@ class Workbench(QWidget):
             lambda: self._go(Step.VALIDATE),
         )
         self._put(Step.EXPLORE, explored)
-        page = TrainPage(found, lambda recipe, name: self._train(found.cases, recipe, name))
+        page = TrainPage(found, lambda plan, name: self._train(found.cases, plan, name))
+        self._subgroups = subgroups
         self._put(Step.TRAIN, page)
         validate = ValidatePage(
             found.cases,
@@ -184,11 +192,13 @@ class Workbench(QWidget):
         if (preview := self._data.preview).path:
             preview.read_as_outcome(preview.outcome.currentText())
 
-    def _train(self, cases: Cases, recipe: Recipe, name: str) -> None:
+    def _train(self, cases: Cases, plan: Callable[[], Recipe | Adoption], name: str) -> None:
         clinic = self._login.clinic
 
         def work(progress: Progress) -> tuple[Candidate, list[Document]]:
-            candidate = activation.train_for_clinic(clinic, cases, recipe, summary, name, progress)
+            candidate = activation.candidate_for_clinic(
+                clinic, cases, plan(), summary, name, progress
+            )
             return candidate, list(map(comparison, candidate.parts, ("Candidate", "Companion")))
 
         self._forget_from(Step.COMPARE)
@@ -198,7 +208,9 @@ class Workbench(QWidget):
         compare = ComparePage(
             candidate,
             documents,
+            self._subgroups,
             lambda: self._export_report(candidate),
+            lambda subgroups: self._write_folder(candidate, subgroups),
             lambda: self._go(Step.ACTIVATE),
         )
         activate = ActivatePage(
@@ -221,6 +233,16 @@ class Workbench(QWidget):
 
             self._run(work, lambda _: self.outcome.say(f"Wrote {path}.", "good"))
 
+    def _write_folder(self, candidate: Candidate, subgroups: list[str]) -> None:
+        clinic, imported = self._login.clinic, self._data.preview.imported
+        if folder := where_to_put_folder(self, f"training-{date.today()}"):
+
+            def work(progress: Progress) -> Path:
+                note_export(clinic, folder)
+                return write_training_folder(candidate, folder, subgroups, imported, progress)
+
+            self._run(work, lambda report: self.outcome.say(f"Wrote {report}.", "good"))
+
     def _export_model(self, candidate: Candidate) -> None:
         clinic = self._login.clinic
         if path := where_to_export(self):
@@ -232,7 +254,7 @@ class Workbench(QWidget):
     def _activate(self, clinic: Clinic, candidate: Candidate) -> None:
         question = (
             f"Use {candidate.main.model.card.name} for every exam from now on?",
-            *consequences(candidate, self._session.settings.thresholds.prevalence),
+            *consequences(candidate),
             "This is recorded under your name, and you can roll it back.",
         )
 

@@ -10,15 +10,15 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.training.checks import results_of, summary
 from ovarian_desktop.research.training import activation
 from ovarian_desktop.research.training.activation import export
-from ovarian_desktop.research.training.checks import ACTIVE, CANDIDATE
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.top_line import ACTIVE, CANDIDATE
 
 FULL = Recipe(kernel="linear", prune=False, validation="temporal")
 WEAKER = replace(FULL, inputs=("Age", "Meno", "L_CA125"))
 
 
 def train_for_clinic(clinic, cases, recipe, name=""):
-    return activation.train_for_clinic(clinic, cases, recipe, summary, name)
+    return activation.candidate_for_clinic(clinic, cases, recipe, summary, name)
 
 
 def activate(clinic, candidate):

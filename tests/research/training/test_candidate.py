@@ -10,13 +10,15 @@ from ovarian_desktop.exam.findings import Needs, examine
 from ovarian_desktop.models.file import from_bytes, to_bytes
 from ovarian_desktop.progress import Cancelled, silent
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.research.training import cross_validation
+from ovarian_desktop.research.training import candidate as training
 from ovarian_desktop.research.training.candidate import train
 from ovarian_desktop.research.training.cross_validation import tested as rows_tested
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
+from ovarian_desktop.research.training.recipe_choice import ModelForm
 
-LINEAR = Recipe(kernel="linear", prune=False)
+LINEAR = Recipe(kernel="linear", prune=False, hybrid=False)
+TYPES = Recipe(four_classes=True, validation="temporal")
 QUICK = replace(LINEAR, validation="temporal")
 NO_ADNEX = ["oncology_centre"]
 
@@ -81,17 +83,44 @@ def test_copies_under_new_ids_do_not_make_up_the_fifty(rows, cases_of):
     assert model.model.card.title.endswith("(failed its checks)")
 
 
+def test_near_copies_count_once_and_flatter_nothing(rows, cases_of):
+    table = rows(250)
+    copies = [
+        row
+        | {"patient_id": f"EX-{number}", "age": row["age"] + 1, "ca125": row["ca125"] * 1.02}
+        | {"lesion_mm": row["lesion_mm"] + 1}
+        for number, row in enumerate(table)
+    ]
+    clean, doubled = (train(cases_of(each), QUICK) for each in (table, table + copies))
+
+    assert (clean.data.diagnostics.copies, doubled.data.diagnostics.copies) == (0, 250)
+    assert doubled.main.checks.auc == clean.main.checks.auc
+
+
+def test_near_copies_that_differ_in_an_unused_column_share_a_fold(rows, cases_of):
+    table = rows(150)
+    table += [
+        row | {"patient_id": f"EX-{n}", "ca125": row["ca125"] * 1.02, "batch": True}
+        for n, row in enumerate(table)
+    ]
+    part = train(
+        cases_of(table), replace(LINEAR, inputs=("Age", "L_CA125", "lesion_mm", "PSV"))
+    ).main
+    together = sum(len({*s.test} & {*(s.test + 150)}) for s in part.validation.splits)
+    assert len(part.cases) == 300 and together > 130
+
+
 def test_no_fold_is_fitted_on_a_patient_that_it_tests(rows, cases_of, monkeypatch):
     table = [{**row, "patient_id": f"EX-{number // 2}"} for number, row in enumerate(rows(260))]
     for row in table:
         del row["exam_date"]
-    fitted, fit = [], cross_validation.fit_recipe
+    fitted, fit = [], training.fit_recipe
 
     def spy(findings, *options):
         fitted.append({lesion.values["patient_id"] for lesion in findings})
         return fit(findings, *options)
 
-    monkeypatch.setattr(cross_validation, "fit_recipe", spy)
+    monkeypatch.setattr(training, "fit_recipe", spy)
     part = train(cases_of(table), replace(LINEAR, inputs=("Age", "Asc"))).main
 
     assert sorted(rows_tested(part.validation.splits)) == list(range(260))
@@ -121,7 +150,7 @@ def test_one_simulated_row_makes_a_demonstration_model(rows, cases_of):
 
 def test_a_demonstration_model_never_joins_the_top_line(cases_of):
     candidate = train(cases_of(simulate(620, 1)), replace(LINEAR, hybrid=True))
-    assert candidate.main.checks.matches_adnex
+    assert candidate.main.checks.role_reason == "clearly-better"
     assert not candidate.model.card.joins_top_line
 
 
@@ -187,7 +216,8 @@ def test_a_default_papillation_that_lowers_even_a_linear_risk_is_dropped(rows):
     ]
     inputs = ("Age", "Asc", "Pap")
     default, named = (
-        fit_recipe(findings, inputs, Recipe(inputs=asked), silent) for asked in ((), inputs)
+        fit_recipe(findings, inputs, Recipe(inputs=asked, hybrid=False), silent)
+        for asked in ((), inputs)
     )
     assert (names(default), names(named)) == (["Age", "Asc"], list(inputs))
 
@@ -199,7 +229,9 @@ def test_a_companion_joins_the_top_line_only_with_its_model(rows, cases_of):
     inputs = ("L_CA125", "Meno", "Bilat", "Irreg", "Colsc3", "Colsc4")
     candidate = train(cases_of(table), replace(LINEAR, hybrid=True, inputs=inputs))
 
-    assert candidate.companion.checks.matches_adnex and not failed(candidate.companion)
+    assert candidate.companion.checks.role_reason == "clearly-better" and not failed(
+        candidate.companion
+    )
     assert not candidate.model.card.joins_top_line
     assert not candidate.model.companion.card.joins_top_line
 
@@ -220,16 +252,45 @@ def test_the_hybrid_says_what_adnex_lacks(rows, cases_of):
         train(cases_of(rows(drop=NO_ADNEX)), Recipe(hybrid=True))
 
 
-def test_four_classes_need_twenty_of_each_and_count_untyped_cancers(rows, cases_of):
+def test_the_default_starts_from_adnex_and_so_does_its_logistic_comparator(rows, cases_of):
+    inputs = ("Meno", "Bilat")
+    part = train(cases_of(rows()), Recipe(inputs=inputs, validation="temporal")).main
+
+    assert ModelForm.of(part.model) == (True, "linear")
+    assert part.held_out.auc("logistic").value > 0.9
+    assert part.held_out.comparison("candidate", "logistic").verdict == "alike"
+
+
+@pytest.mark.parametrize(("curved", "kernel"), [(False, "linear"), (True, "rbf")])
+def test_the_linear_kernel_stands_unless_the_rbf_is_clearly_better(curved, kernel):
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=(2, 200))
+    risks = 1 / (1 + np.exp(-2 * (a + (b**2 - 1 if curved else b))))
+    findings = [
+        examine({"A": x, "B": y, "outcome": "malignant" if luck < risk else "benign"})
+        for x, y, risk, luck in np.column_stack([a, b, risks, random.random(200)]).tolist()
+    ]
+    model = fit_recipe(findings, ("A", "B"), Recipe(hybrid=False), silent)
+    assert model.fitted.kernel == kernel
+
+
+def test_default_names_tell_the_models_of_one_day_apart(rows, cases_of):
+    one, other = (train(cases_of(rows()), replace(QUICK, inputs=(x,))) for x in ("Age", "Asc"))
+    assert one.model.card.name != other.model.card.name
+
+
+@pytest.mark.parametrize(("metastases", "types"), [(0, 3), (4, 3), (12, 4)])
+def test_tumour_types_are_three_without_metastases(rows, cases_of, metastases, types):
     table = rows(300, cohort="iota", drop=NO_ADNEX)
     next(row for row in table if row["outcome"] == "invasive")["outcome"] = "malignant"
-    candidate = train(cases_of(table), Recipe(four_classes=True))
+    spare = [row for row in table if row["outcome"] == "metastatic"][metastases:]
+    part = train(cases_of([row for row in table if row not in spare]), TYPES).main
 
-    assert list(candidate.main.checks.sample.counts.values())[1:] == [15, 47, 12]
-    assert "sample-size" in failed(candidate.main)
-    assert list(candidate.main.cases.left_out) == ["malignant, but of no stated type"]
-    assert sum(candidate.main.held_out["candidate"].classes.values()) == pytest.approx(1)
-    assert candidate.companion is None
+    assert list(part.checks.sample.counts.values())[1:] == [15, 47, 12][: types - 1]
+    assert "sample-size" in failed(part), "twenty of each are needed"
+    assert sum(map(len, part.cases.left_out.values())) == 1 + metastases * (types == 3)
+    assert sum(part.held_out["candidate"].classes.values()) == pytest.approx(1)
+    assert len(part.model.types) == types
 
 
 def test_a_skewed_marker_is_logged_and_the_form_asks_for_it(rows, cases_of):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -8,12 +6,11 @@ from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.variables import matrix
 from ovarian_desktop.research.training.checks import (
-    ADNEX,
-    CANDIDATE,
     ActivationChecks,
     SampleSummary,
 )
 from ovarian_desktop.research.training.scoring import with_papillation
+from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 
 SOUND = SampleSummary(300, 0, {"benign": 200, "malignant": 100}, {}, has_known_signs=True)
 
@@ -41,27 +38,6 @@ def held_out(cases=3000, stretch=1.0, spread=3.0, ours_blurred=0.0, adnex_blurre
 )
 def test_each_limit_fails_its_own_check(made, falling, failures):
     assert ActivationChecks(held_out(**made), SOUND, falling).failed == failures
-
-
-@pytest.mark.parametrize(("metastatic", "enough"), [(19, False), (20, True)])
-def test_four_classes_need_twenty_of_each(cases_of, metastatic, enough):
-    outcomes = ["benign", "borderline", "invasive"] * 20 + ["metastatic"] * metastatic
-    sample = SampleSummary.of(cases_of([{"outcome": each} for each in outcomes]), four_classes=True)
-    table = held_out(200)
-    ours = replace(table[CANDIDATE], classes={"benign": 1 - table[CANDIDATE].values})
-    checks = ActivationChecks(replace(table, predictors=[ours]), sample, None)
-    assert checks.results["sample-size"] == enough
-
-
-def test_the_top_line_takes_more_than_not_being_significantly_worse():
-    def matches(table):
-        return ActivationChecks(table, SOUND, None).matches_adnex
-
-    slightly_worse = held_out(cases=200, ours_blurred=1.1)
-    assert slightly_worse.comparison(CANDIDATE, ADNEX).verdict == "alike"
-    assert not matches(slightly_worse)
-    assert not matches(held_out(cases=80, adnex_blurred=3))
-    assert matches(held_out(cases=200, adnex_blurred=3))
 
 
 def test_a_papillation_makes_the_exam_that_the_form_would_give():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -7,7 +9,8 @@ from ovarian_desktop.exam.findings import Needs
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Paragraph, Table
 from ovarian_desktop.reports.training.cases import exploration_report
-from ovarian_desktop.reports.training.report import tripod_report
+from ovarian_desktop.reports.training.cautions import cautions
+from ovarian_desktop.reports.training.report import overview, tripod_report
 from ovarian_desktop.reports.validation.evaluation import evaluation_figures
 from ovarian_desktop.research.training.candidate import train
 from ovarian_desktop.research.training.exploration import explore
@@ -21,7 +24,7 @@ def candidate(cases_of):
     table = simulate(300, 1)
     for row in table[:20]:
         del row["lesion_mm"]
-    return train(cases_of(table), Recipe(kernel="linear"))
+    return train(cases_of(table), Recipe(kernel="linear", hybrid=False))
 
 
 def tables(document):
@@ -65,6 +68,28 @@ def test_the_report_marks_simulated_patients_and_covers_the_companion(candidate)
     for kind in (Table, Figure):
         names = [block.name for block in report.every(kind)]
         assert len(names) == len(set(names))
+
+
+def test_the_summary_names_filled_gaps_a_wrong_intercept_and_a_change_of_kernel(rows, cases_of):
+    table = rows(400, drop=["oncology_centre"])
+    table = [
+        row for n, row in enumerate(table) if n < 200 or row["outcome"] != "benign" or n % 3 == 0
+    ]
+    for number, row in enumerate(table):
+        if number % 4:
+            del row["shadows"]
+    recipe = Recipe(inputs=("Age", "Shadows"), kernel="linear", validation="temporal")
+    candidate = train(cases_of(table), recipe)
+    said = " ".join(overview(candidate))
+    assert "filled with the median: Acoustic shadows in 75% of the cases" in said
+    assert "risks are too low on the whole" in said
+
+    part = candidate.main
+    rbf = train(cases_of(table), replace(recipe, kernel="rbf", prune=False)).main.model
+    assert (
+        "final model is the plain RBF model, but validation chose the plain linear model"
+        in (cautions(replace(part, model=rbf))[-1])
+    )
 
 
 def test_exploring_lists_the_rows_left_out_and_the_gaps(rows, cases_of):

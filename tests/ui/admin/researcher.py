@@ -2,12 +2,16 @@
 
 import time
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.cohorts.simulation import simulate
+from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.writing import write_table
+from ovarian_desktop.learning.priors import expit
+from ovarian_desktop.scores.adnex import adnex
 from ovarian_desktop.ui.admin.tab import AdminTab
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.worker import Worker
@@ -27,6 +31,17 @@ def write_cases(path, cases, seed=1, drop=("simulated", "oncology_centre", "lesi
     header = list(dict.fromkeys(name for row in rows for name in row))
     write_table(path, header, [[row.get(name) for name in header] for row in rows])
     return path
+
+
+def write_small_clinic(path):
+    """140 cases, with far fewer cancers than ADNEX expects: too few to train on."""
+    luck = np.random.default_rng(1)
+
+    def outcome(row):
+        risk = expit(adnex(examine(row)).log_odds - 2)
+        return "malignant" if luck.random() < risk else "benign"
+
+    return write_cases(path, 140, drop=["simulated"], outcome=outcome)
 
 
 class Researcher:
@@ -72,7 +87,12 @@ class Researcher:
         QTest.keyClicks(box, text)
         assert box.currentText().startswith(text)
 
+    def open_advanced(self):
+        if not self.page.model.isVisible():
+            self.click(self.page.advanced)
+
     def tick(self, text):
+        self.open_advanced()
         inputs = self.page.inputs
         (item,) = inputs.findItems(text, Qt.MatchFlag.MatchStartsWith)
         inputs.scrollToItem(item)
@@ -89,10 +109,11 @@ class Researcher:
 
     def train_quickly(self, name=""):
         self.go_to("Train")
+        self.open_advanced()
         self.page.name.selectAll()
         QTest.keyClicks(self.page.name, name)
         self.choose(self.page.kernel, "Linear")
-        self.page.prune.setChecked(False)
+        self.choose(self.page.prune, "Keep")
         self.onward()
 
     def activate(self):

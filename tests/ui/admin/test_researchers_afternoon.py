@@ -6,9 +6,12 @@ from PySide6.QtWidgets import QFileDialog
 
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.cohorts.simulation import simulate
-from ovarian_desktop.exam.findings import Needs
+from ovarian_desktop.exam.findings import Needs, examine
+from ovarian_desktop.models.card import TopLineRole
+from ovarian_desktop.models.file import save_model
+from ovarian_desktop.models.fitting import fit_risk_model
 from tests.made_up import CANCER, answers
-from tests.ui.admin.researcher import Researcher
+from tests.ui.admin.researcher import Researcher, write_cases, write_small_clinic
 from tests.ui.user import fill, retype, seen
 
 
@@ -92,6 +95,44 @@ def test_a_messy_workbook_becomes_the_model_of_the_next_exam(
     assert window.session.models.risk.card.simulated
     assert window.session.own_fields == ()
     assert researcher.bench.outcome.text() == "Rolled back. In use: no local model."
+
+
+def test_a_small_clinic_is_led_to_recalibrate_adnex(researcher, window, tmp_path):
+    researcher.open(write_small_clinic(tmp_path / "cases.csv"))
+    researcher.onward()
+    assert "enough to recalibrate ADNEX" in seen(researcher.page)
+    researcher.onward()
+    assert researcher.page.go.text() == "Recalibrate and validate"
+    researcher.onward()
+    researcher.onward()
+    assert "Per 100 women, today's top line misses" in seen(researcher.page)
+
+    researcher.activate()
+    assert "Replaces ADNEX" in researcher.page.table.rows[0]
+    assert window.session.models.risk.card.top_line is TopLineRole.REPLACES_ADNEX
+
+
+def test_another_hospitals_model_is_validated_and_activated(
+    researcher, window, tmp_path, monkeypatch
+):
+    theirs = [examine({**row, "simulated": False}) for row in simulate(300, seed=2)]
+    path = tmp_path / "theirs.ovmodel"
+    path.write_text("not a model")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    researcher.open(write_cases(tmp_path / "cases.csv", 150))
+    researcher.onward()
+    researcher.onward()
+    researcher.open_advanced()
+    researcher.choose(researcher.page.model, "A model file")
+    researcher.onward()
+    assert researcher.step == "Train" and "theirs.ovmodel" in researcher.bench.outcome.text()
+
+    inputs = ("Age", "L_CA125", "Asc", "Irreg", "Sol")
+    save_model(fit_risk_model(theirs, inputs, name="Theirs", kernel="linear"), path)
+    researcher.onward()
+    assert "by external validation" in researcher.page.verdict.text()
+    researcher.activate()
+    assert window.session.models.risk.card.name == "Theirs"
 
 
 def test_a_reversed_outcome_is_one_button_from_being_corrected(researcher, tmp_path):

@@ -110,7 +110,7 @@ def test_simulated_cases_are_named_and_cannot_be_activated(window, tmp_path, mon
     monkeypatch.setattr(models_page, "ask", lambda _, question, yes: asked.append(question) or yes)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     researcher.click(researcher.page.export)
-    assert "patients' rows" in asked[0] and load_model(path).card.simulated
+    assert "no formal guarantee" in asked[0] and load_model(path).card.simulated
 
     controls = [
         each for each in researcher.bench.findChildren(QWidget) if each.inherits("QComboBox")
@@ -147,7 +147,9 @@ def test_the_inputs_follow_the_kind_of_model_until_the_user_picks_her_own(window
     researcher = explored(window, small_file)
     researcher.onward()
     page = researcher.page
-    researcher.choose(page.model, "Four")
+    assert page.go.isVisible() and not page.model.isVisible(), "one button, until Advanced"
+    researcher.open_advanced()
+    researcher.choose(page.model, "Tumour")
     assert "papillary_flow" in page.ticked and page.recipe.inputs == ()
 
     researcher.tick("Minimal flow")
