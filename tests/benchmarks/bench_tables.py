@@ -4,6 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.parsing import as_text
@@ -50,6 +52,11 @@ def run():
                 if write is write_table:
                     yield Row(f"Write {count:,} rows, {suffix}", writing)
                 yield Row(f"Import {count:,} rows, {suffix}", seconds(partial(read_cases, path), 3))
+        markers = np.random.default_rng(1).lognormal(3, 1, (350, 2588)).round(4).tolist()
+        write_table(path := Path(folder, "wide.xlsx"), [f"miR-{n}" for n in range(2588)], markers)
+        for inputs, which in ((["miR-7"], "one input"), ([], "every column")):
+            reading = seconds(partial(read_cases, path, inputs=inputs), 1)
+            yield Row(f"Import 350 rows of 2,588 columns, xlsx, {which}", reading)
         path = Path(folder, "exams.csv")
         write_table(path, COLUMNS, cells[:1])
         yield Row("Import one row, csv", seconds(partial(read_exams, path)))
