@@ -57,13 +57,15 @@ def _flips():
 
 
 def _findings(exams):
-    """Simulated patients over ten years, one in five with histology."""
+    """Simulated patients over ten years, one in five with histology. The first has 20 scans."""
     rows = simulate(exams, seed=0)
     for number, row in enumerate(rows):
         row["patient_name"] = f"Example Patient {number * 7919 % exams:06}"
         row["exam_date"] = rows[0]["exam_date"] + timedelta(number * 3650 // exams)
         if number % 5:
             del row["outcome"]
+    her = rows[1] | {"patient_id": "FOLLOWED", "side": "left"}
+    rows[:20] = (her | {"exam_date": her["exam_date"] + timedelta(30 * n)} for n in range(20))
     return list(map(examine, rows))
 
 
@@ -74,6 +76,11 @@ def _timings(exams):
     with Clinic.create(*ADMIN)[0] as clinic:
         findings, settings = _findings(exams), Settings(oncology_centre=False)
         yield row("Import", lambda: import_cases(clinic, findings, range(exams), settings))
+        # An import makes nothing due. A third overdue is far more than a clinic would have.
+        with clinic._account.writing() as db:
+            db.execute(
+                "UPDATE exams SET due = date('now', -(id % 900) || ' days') WHERE id % 3 = 0"
+            )
     numbers = count()
 
     def save():
@@ -92,6 +99,12 @@ def _timings(exams):
             "Search, a full page": lambda: clinic.search.find("ex"),
             "Worklist, empty": lambda: clinic.search.find(waiting=Waiting.CA125),
             "Exams by model": lambda: clinic.search.find(model=model),
+            "A known ID, with 20 scans": lambda: clinic.patients.known("FOLLOWED").earlier,
+            "Due": lambda: clinic.search.find(waiting=Waiting.DUE),
+            "Overdue": lambda: clinic.search.find(waiting=Waiting.OVERDUE),
+            "Overdue, no match": lambda: clinic.search.find("nobody", waiting=Waiting.OVERDUE),
+            "Counts of all worklists": lambda: list(map(clinic.search.count, Waiting)),
+            "Models used": clinic.search.models_used,
             "Assess and save": save,
         }.items():
             yield row(work, job, INSTANT, repeats=15)
