@@ -1,6 +1,7 @@
 """A lesion that an earlier exam described, and tying one of today's to it."""
 
 import datetime
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -20,6 +21,14 @@ class EarlierLesion:
     """As at that scan."""
     orads: int | None = None
     """The category that was issued then."""
+
+
+def by_lesion(scans: Iterable[EarlierLesion]) -> dict[str, list[EarlierLesion]]:
+    """Each lesion's scans by its identity, the oldest first."""
+    history: dict[str, list[EarlierLesion]] = {}
+    for scan in sorted(scans, key=lambda each: each.date):
+        history.setdefault(scan.lesion_id, []).append(scan)
+    return history
 
 
 def linked(lesion: Texts, earlier: EarlierLesion | None) -> Texts:

@@ -48,6 +48,7 @@ class SavedCases(Topic):
                 saved = insert(db, user, exam, findings, issued, reason)
             else:
                 saved = amend(db, user, amends, exam, issued, reason)
+            worklists.update(db, saved.case)
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
             action = "case amended" if amends else "case saved"
             self._account.note(db, action, f"case {saved.case}, version {saved.number}")
@@ -156,7 +157,10 @@ def insert(
     reason: str,
     **columns: object,
 ) -> CaseVersion:
-    """`columns` of the exam's row replace those of an exam that was done today."""
+    """`columns` of the exam's row replace those of an exam that was done today.
+
+    After this, as after `amend`, the caller updates the worklists.
+    """
     listed = _listed(db, findings, issued) | columns
     case = db.execute(
         f"""INSERT INTO exams (version, first_audit, {", ".join(listed)})
@@ -222,7 +226,7 @@ def _add_version(
     reason: str,
 ) -> CaseVersion:
     patient = patients.key_of_row(findings[0])
-    answers = exam_text(lesions.identify(db, of.case, exam, findings, issued.results))
+    answers = exam_text(lesions.identify(db, of, exam, findings, issued.results))
     parts = dict(vars(issued))
     report, picture, digest = parts.pop("report"), parts.pop("logo"), None
     if picture:
@@ -239,5 +243,4 @@ def _add_version(
     names = (name for texts in (exam.patient, *exam.lesions) for name in texts)
     own = [(name,) for name in names if name not in FIELDS and name != LESION_ID]
     db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
-    worklists.update(db, of.case)
     return of

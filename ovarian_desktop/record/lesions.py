@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.record import worklists
+from ovarian_desktop.record import patients, worklists
 from ovarian_desktop.record.database import Connection
-from ovarian_desktop.record.values import GONE, NOT_OPERATED, STABLE
+from ovarian_desktop.record.values import GONE, NOT_OPERATED, STABLE, CaseVersion
 from ovarian_desktop.refusal import Refusal
 
 
@@ -24,12 +24,16 @@ class _Saved(NamedTuple):
 
 
 def identify(
-    db: Connection, case: int, exam: Exam, findings: Sequence[Findings], results: Mapping[str, Any]
+    db: Connection,
+    of: CaseVersion,
+    exam: Exam,
+    findings: Sequence[Findings],
+    results: Mapping[str, Any],
 ) -> Exam:
     """File the lesions of a case's new version, and give the exam with each one's identity."""
-    query = "SELECT patient, exam_date FROM exams WHERE id = ?"
-    patient, day = db.execute(query, (case,)).fetchone()
-    saved = _saved(db, case, day)
+    case, patient = of.case, patients.key_of_row(findings[0])
+    day = str(findings[0].values.get("exam_date", ""))
+    saved = _saved(db, case, day) if of.number > 1 else []
     own = {each.lesion for each in saved}
     sides = {at: each.values.get("side", "") for at, each in enumerate(findings) if each.has_lesion}
     # Only "the same lesion" also fills in the earlier date. An identity without one came along

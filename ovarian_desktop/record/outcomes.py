@@ -24,14 +24,22 @@ from ovarian_desktop.record.values import (
 from ovarian_desktop.refusal import Refusal
 
 _YEAR = timedelta(365)
-_SCANS = """SELECT exam FROM scans AS own JOIN exams AS its ON its.id = own.exam
-    WHERE own.lesion = lesions.id AND its.withdrawn = ''"""
-_FIRST = f"({_SCANS} ORDER BY its.exam_date, its.id LIMIT 1)"
-LAST = f"""({_SCANS} AND its.exam_date <= coalesce(lesions.date, its.exam_date)
-    ORDER BY its.exam_date DESC, its.id DESC LIMIT 1)"""
-"""SQL for the exam that a lesion's outcome counts with: its last before that outcome."""
-_OPERATED = f"outcome IN {HISTOLOGIES} AND scans.exam = {LAST}"
-_FOLLOWED = f"outcome != '{NOT_OPERATED}' AND scans.exam = {_FIRST}"
+
+
+def _scan_of_lesion(*, last: bool, blind: bool) -> str:
+    """SQL for the exam of a lesion's first scan, or of its last before its outcome.
+
+    With `blind`, scans are passed over that were tied to it when its outcome was already known.
+    """
+    scans = f"""SELECT exam FROM scans AS own JOIN exams AS its ON its.id = own.exam
+        WHERE own.lesion = lesions.id AND its.withdrawn = '' {"AND own.blind_version" * blind}"""
+    first = f"({scans} ORDER BY its.exam_date, its.id LIMIT 1)"
+    before = f"""({scans} AND its.exam_date <= coalesce(lesions.date, its.exam_date)
+        ORDER BY its.exam_date DESC, its.id DESC LIMIT 1)"""
+    return f"coalesce({before}, {first})" if last else first
+
+
+LAST = _scan_of_lesion(last=True, blind=False)
 
 
 class Outcomes(Topic):
@@ -51,6 +59,7 @@ class Outcomes(Topic):
                     action = "cleared" if not entry else "changed" if old else "entered"
                     where = f"case {of.case}, lesion {position + 1}"
                     self._account.note(db, f"outcome {action}", where)
+            worklists.update(db, of.case)
 
     def expect_no_ca125(self, case: int) -> None:
         """Take a case off the CA 125 worklist, because none was asked for."""
@@ -77,7 +86,7 @@ class Outcomes(Topic):
         """Each operated lesion at its last scan, as last amended, oldest exam first."""
         with self._account.reading("train models") as db:
             rows = []
-            for each in _with_outcome(db, _OPERATED, "exams.version"):
+            for each in _with_outcome(db, HISTOLOGIES, LAST, "exams.version"):
                 found = each.exam.findings(own_fields)[each.lesion]
                 rows.append(Findings({**found.values, "outcome": each.outcome}, found.problems))
             return rows
@@ -88,8 +97,10 @@ class Outcomes(Topic):
         With `followed`, every lesion with an outcome, operated or not, at its first scan. So a
         cancer is seen that was reassured at first. Oldest exam first, in both.
         """
+        kinds = (*HISTOLOGIES, RESOLVED, STABLE) if followed else HISTOLOGIES
+        scan = _scan_of_lesion(last=not followed, blind=True)
         with self._account.reading() as db:
-            yield from _with_outcome(db, _FOLLOWED if followed else _OPERATED, "blind_version")
+            yield from _with_outcome(db, kinds, scan, "blind_version")
 
 
 def entered(db: Connection, case: int, where: str = "TRUE") -> dict[int, Histology]:
@@ -125,7 +136,6 @@ def put(db: Connection, case: int, position: int, entry: Histology | None) -> No
         ELSE (SELECT version FROM exams WHERE id = exam) END WHERE lesion = ?""",
         (entry.outcome in ("", NOT_OPERATED), corrected, lesion),
     )
-    worklists.update(db, case)
 
 
 def _fault(db: Connection, lesion: int, entry: Histology) -> str:
@@ -135,6 +145,8 @@ def _fault(db: Connection, lesion: int, entry: Histology) -> str:
         return f"the stage must be one of: {', '.join(STAGES)}"
     if entry.stage and (entry.outcome == "benign" or entry.outcome not in HISTOLOGIES):
         return "only a borderline or malignant tumour has a stage"
+    if not entry.date and entry.outcome != STABLE:
+        return ""
     if entry.date and entry.date > date.today():
         return f"{entry.date} is in the future"
     query = """SELECT exam_date FROM scans JOIN exams ON id = exam
@@ -151,14 +163,15 @@ def _fault(db: Connection, lesion: int, entry: Histology) -> str:
     return ""
 
 
-def _with_outcome(db: Connection, where: str, version: str) -> Iterator[Operated]:
-    """A scan that was tied to the lesion after its outcome was known has no blind version."""
+def _with_outcome(
+    db: Connection, kinds: tuple[str, ...], scan: str, version: str
+) -> Iterator[Operated]:
     rows = db.execute(
         f"""SELECT exams.id, lesion, answers, issued, outcome, imported_as IS NOT NULL,
         exams.patient FROM lesions CROSS JOIN scans ON lesion = lesions.id
         CROSS JOIN exams ON exams.id = scans.exam
         CROSS JOIN exam_versions ON exam_versions.exam = exams.id AND number = {version}
-        WHERE outcome != '' AND {where} ORDER BY exam_date, exams.id, position"""
+        WHERE outcome IN {kinds} AND scans.exam = {scan} ORDER BY exam_date, exams.id, position"""
     )
     for case, lesion, answers, packed, outcome, imported, patient in rows:
         exam, issued, id = cases.exam_from(answers), Issued(**cases.unpack(packed)), str(lesion)

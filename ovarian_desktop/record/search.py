@@ -87,7 +87,8 @@ class Search(Topic):
             return dict(
                 db.execute(
                     """SELECT model, count(*) FROM exam_models WHERE exam NOT IN
-                    (SELECT id FROM exams WHERE withdrawn != '') GROUP BY model"""
+                    (SELECT id FROM exams INDEXED BY exams_search WHERE withdrawn != '')
+                    GROUP BY model"""
                 )
             )
 

@@ -12,7 +12,7 @@ from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record import cases, outcomes, patients
+from ovarian_desktop.record import cases, outcomes, patients, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.faults import UNCHANGED
@@ -63,11 +63,13 @@ class Transfer(Topic):
     def everything(self) -> Iterator[Outgoing]:
         """Each case's latest version, in the order of saving. Withdrawn ones are left out."""
         with self._account.reading("export cases") as db:
-            for case, number, code in db.execute(
-                """SELECT id, version, study_code FROM exams JOIN patients ON key = patient
-                WHERE withdrawn = '' ORDER BY id"""
+            for case, number, code, has_outcome in db.execute(
+                """SELECT id, version, study_code, outcomes FROM exams
+                JOIN patients ON key = patient WHERE withdrawn = '' ORDER BY id"""
             ).fetchall():
-                counted = outcomes.entered(db, case, f"exam = {outcomes.LAST}")
+                counted = (
+                    outcomes.entered(db, case, f"exam = {outcomes.LAST}") if has_outcome else {}
+                )
                 yield Outgoing(cases.read(db, CaseVersion(case, number)), code, counted)
 
     def own_columns(self) -> list[str]:
@@ -86,21 +88,22 @@ class Transfer(Topic):
         # Rows without an ID may be alike and yet be different patients, so they are numbered.
         seen[row := f"{patient} {findings}"] += 1
         imported_as = f"{row} {seen[row]}"
-        query = "SELECT id, version FROM exams WHERE "
-        if found := db.execute(query + "imported_as = ?", (imported_as,)).fetchone():
+        query = "SELECT id, version FROM exams WHERE imported_as = ?"
+        if found := db.execute(query, (imported_as,)).fetchone():
             return self._complete(db, CaseVersion(*found), each, assess), found[0]
         # One without an ID that was amended since its import is filed under its new findings.
-        same_day = db.execute(
-            query + "patient = ? AND exam_date = ? AND (patient_id != '' OR version > 1)",
-            (patient or findings, day),
-        )
-        saved = [cases.read(db, of) for of in map(CaseVersion._make, same_day.fetchall())]
+        hers = db.execute(
+            """SELECT id, version, exam_date FROM exams
+            WHERE patient = ? AND (patient_id != '' OR version > 1)""",
+            (patient or findings,),
+        ).fetchall()
+        saved = [cases.read(db, CaseVersion(*of)) for *of, on in hers if on == day]
         for version in saved:
             if fingerprint(*version.exam.findings()) == findings:
                 return self._complete(db, version.of, each, assess), version.of.case
         if others := [version for version in saved if not version.withdrawn]:
             return ImportStatus.DIFFERENT, others[0].of.case
-        if patient and day and (tied := _tied(db, patient, day, each)) != each.exam:
+        if hers and day and (tied := _tied(db, patient, day, each)) != each.exam:
             each = replace(each, exam=tied)
             (issued,) = assess([each])
         pending = values.get("ca125_status") == "pending"  # else no test is on its way any more
@@ -109,6 +112,7 @@ class Transfer(Topic):
         case, _ = cases.insert(db, user, each.exam, each.lesions, issued, "Imported", **columns)
         for lesion, outcome in each.outcomes.items():
             outcomes.put(db, case, lesion, Histology(outcome))
+        worklists.update(db, case)
         return ImportStatus.ADDED, case
 
     def _complete(
@@ -146,6 +150,8 @@ class Transfer(Topic):
             outcomes.put(db, of.case, lesion, Histology(each.outcomes[lesion]))
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
+        if status is ImportStatus.COMPLETED:
+            worklists.update(db, of.case)
         return status
 
 

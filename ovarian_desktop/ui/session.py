@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal, SignalInstance
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
 from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exam.declaration import Field
-from ovarian_desktop.exam.earlier import EarlierLesion, linked
+from ovarian_desktop.exam.earlier import EarlierLesion, by_lesion, linked
 from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.ovaries import lesion_positions
@@ -77,9 +77,7 @@ class Session(QObject):
 
     def show_earlier(self, scans: Sequence[EarlierLesion]) -> None:
         """Offer her earlier lesions. Ties to those of the patient on offer until now are undone."""
-        history: dict[str, list[EarlierLesion]] = {}
-        for scan in sorted(scans, key=lambda each: each.date):
-            history.setdefault(scan.lesion_id, []).append(scan)
+        history = by_lesion(scans)
         if history == self.history:
             return
         gone, self.history = self.history.keys() - history.keys(), history

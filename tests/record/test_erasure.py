@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -25,7 +26,9 @@ def fill(clinic):
     first = save(clinic, **HER)
     second = clinic.cases.save(exam(**HER, age="45"), issued(), amends=first, reason="numbat")
     clinic.outcomes.enter(second, {0: Histology("invasive", "numbat " * 2000)})
-    save(clinic, **HER, exam_date="2026-09-01")
+    clinic.outcomes.end_follow_up(first.case, "numbat")
+    clinic.cases.withdraw(save(clinic, **HER, exam_date="2026-09-01").case, "numbat")
+    clinic.models.note_export("1234", exam(**HER).findings())
     clinic.drafts.keep("window", exam(**HER), None)
     clinic.backups.back_up_if_due()
     return first.case
@@ -108,11 +111,14 @@ def test_her_id_leaves_an_imported_exam_that_was_wrongly_filed_under_it(clinic):
 
 
 def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
-    misfiled = clinic.cases.save(exam("EX-2"), issued(), amends=save(clinic, **HER))
+    hers = exam(**HER, birth_date="1982-01-01"), replace(issued(), report={"name": "Wombat"})
+    misfiled = clinic.cases.save(exam("EX-2"), issued(), amends=clinic.cases.save(*hers))
     clinic.erasure.erase(save(clinic, **HER).case, with_models=False)
     corrected, first = clinic.cases.versions(misfiled.case)
     assert as_typed(corrected.exam) == exam("EX-2")
     assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}
+    assert first.issued == issued()
+    assert not any(word.decode() in repr(corrected).lower() for word in WORDS)
 
 
 def test_an_erasure_that_a_reader_holds_up_says_so_and_is_finished_later(clinic, monkeypatch):

@@ -1,12 +1,21 @@
 """One lesion across exams: its history, its due dates and its outcome."""
 
+import random
+from contextlib import suppress
 from datetime import date, timedelta
 
 import pytest
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.record import search
-from ovarian_desktop.record.values import NOT_OPERATED, RESOLVED, STABLE, Histology, Waiting
+from ovarian_desktop.record import search, worklists
+from ovarian_desktop.record.values import (
+    HISTOLOGIES,
+    NOT_OPERATED,
+    RESOLVED,
+    STABLE,
+    Histology,
+    Waiting,
+)
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import exam, issued, save
 
@@ -216,3 +225,54 @@ def test_an_impossible_outcome_is_refused(clinic, entry, cause):
     visit(clinic, 200)
     with pytest.raises(Refusal, match=f"Lesion 1: .*{cause}"):
         clinic.outcomes.enter(visit(clinic, 100), {0: entry})
+
+
+@pytest.mark.parametrize("seed", [7, 20])
+def test_no_order_of_work_leaves_the_record_at_odds_with_itself(clinic, seed):
+    chance = random.Random(seed)
+
+    def saving(amends=None):
+        tie = {"same": chance.random() < 0.7, "due": chance.choice([None, -20])}
+        where = {
+            "side": chance.choice(["left"] * 3 + ["right"]),
+            "who": f"EX-{chance.choice('112')}",
+        }
+        visit(clinic, chance.randrange(0, 900, 100), **tie, **where, amends=amends)
+
+    def outcome(of):
+        kind = chance.choice(["benign", "invasive", RESOLVED, STABLE, NOT_OPERATED, None])
+        when = chance.choice([None, day(chance.randrange(500))])
+        clinic.outcomes.enter(of, {0: kind and Histology(kind, date=when)})
+
+    steps = [lambda of: saving()] * 2 + [saving] * 3 + [outcome] * 2
+    steps += [
+        lambda of: clinic.cases.withdraw(of.case, "?"),
+        lambda of: clinic.cases.reinstate(of.case),
+    ]
+    saving()
+    for _ in range(40):
+        with suppress(Refusal):
+            chance.choice(steps)(
+                clinic.cases.versions(chance.randint(1, clinic.cases.count()))[0].of
+            )
+        with clinic._account.reading() as db:
+            listed = db.execute("SELECT * FROM exams").fetchall()
+            for key in ("ex-1", "ex-2"):
+                worklists.relist(db, "patient", key)
+            assert db.execute("SELECT * FROM exams").fetchall() == listed
+            scans = (
+                """FROM scans JOIN exams ON exams.id = exam JOIN lesions ON lesions.id = lesion"""
+            )
+            assert not db.execute(
+                f"SELECT 1 {scans} WHERE exams.patient != lesions.patient"
+            ).fetchall()
+            assert not db.execute(
+                "SELECT id FROM lesions EXCEPT SELECT lesion FROM scans"
+            ).fetchall()
+            operated = (
+                f"SELECT DISTINCT lesion {scans} WHERE withdrawn = '' AND outcome IN {HISTOLOGIES}"
+            )
+            count = len(db.execute(operated).fetchall())
+            blind = sorted(str(id) for (id,) in db.execute(f"{operated} AND blind_version"))
+        assert sorted(each.lesion_id for each in clinic.outcomes.as_issued()) == blind
+        assert len(clinic.outcomes.training_cases()) == count

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from ovarian_desktop.exam.exam import Exam
@@ -44,6 +46,15 @@ def test_a_new_exam_is_held_against_her_earlier_ones(clinic, change, expected):
 )
 def test_an_amendment_is_held_against_the_saved_exam(clinic, change, expected):
     assert kinds(clinic, exam(**HER | change), save(clinic, **HER)) == expected
+
+
+def test_a_date_of_birth_is_remembered_and_held_against_the_next(clinic):
+    saved = save(clinic, birth_date="9 July 1981")
+    assert clinic.patients.known("EX-1").birth_date == date(1981, 7, 9)
+    assert kinds(clinic, exam(birth_date="1981-09-07", exam_date="2026-04-01")) == [
+        "OTHER_BIRTH_DATE"
+    ]
+    assert kinds(clinic, exam(birth_date="1981-09-07"), saved) == ["AMENDED_WOMAN"]
 
 
 def test_an_exam_without_an_id_raises_no_doubt(clinic):

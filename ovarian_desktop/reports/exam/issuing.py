@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
 from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.assessment.results import Models
+from ovarian_desktop.exam.earlier import by_lesion
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import Unreadable, parse
@@ -21,6 +22,7 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records
 
 _MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
+_OF_THE_RULE = ("guideline", "referral_risk")
 _DOUBTS = {
     DoubtKind.AMENDED_ID: "This exam was saved under the ID {known}.",
     DoubtKind.AMENDED_DATE: "This exam was saved with the date {known}.",
@@ -73,7 +75,9 @@ def add_ca125(
         raise Refusal(f"CA 125: {problem}.") from None
     answers = {name: old for name, old in version.exam.patient.items() if name != "ca125_status"}
     exam = replace(version.exam, patient=answers | {"ca125": text.strip()})
-    assessment = assess_exam(exam, models, settings)
+    patient_id, day = map(exam.findings()[0].values.get, ("patient_id", "exam_date"))
+    her = clinic.patients.known(patient_id or "", before=day, without=version.of.case)
+    assessment = assess_exam(exam, models, settings, by_lesion(her.earlier if her else ()))
     clinic.cases.save(
         assessment.exam, issued_with(assessment), amends=version.of, reason="CA 125 added"
     )
@@ -93,12 +97,17 @@ def issued_with(assessment: Assessment) -> Issued:
     used = dict.fromkeys(versioned.get(title, title) for title in titles if isinstance(title, str))
     for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look
         del lesion["patient_id"]
-    results, settings = issued_results(assessment), asdict(assessment.thresholds)
-    return Issued(results, settings, list(used), str(lesions[0]["exam_advice"]), lesions)
+    rule = assessment.settings
+    settings = asdict(rule.thresholds) | {name: getattr(rule, name) for name in _OF_THE_RULE}
+    return Issued(
+        issued_results(assessment), settings, list(used), str(lesions[0]["exam_advice"]), lesions
+    )
 
 
 def is_as_issued(assessment: Assessment, before: Issued) -> bool:
     """Whether the same answers still meet the same models and thresholds, and advice."""
-    today, advice = issued_with(assessment), before.results["advice"]
-    same_advice = all(today.results["advice"].get(key) == advice[key] for key in advice)
-    return same_advice and (today.models, today.settings) == (before.models, before.settings)
+    now, then = (
+        (each.results["advice"], each.models, each.settings)
+        for each in (issued_with(assessment), before)
+    )
+    return now == then

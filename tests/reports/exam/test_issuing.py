@@ -1,15 +1,21 @@
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
+from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.exam.earlier import by_lesion, linked
+from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.record.clinic import change_settings
 from ovarian_desktop.record.settings import Settings, load_settings, settings_file
+from ovarian_desktop.record.values import Waiting
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import (
     add_ca125,
     doubt_text,
+    is_as_issued,
     save_exam,
 )
 from tests.made_up import answers, assessed
@@ -96,3 +102,31 @@ def test_saving_mends_damaged_settings(clinic):
         load_settings()
     change_settings(STRICTER, clinic)
     assert load_settings() == STRICTER
+
+
+def test_a_reopened_exam_is_as_issued_until_the_rule_changes(clinic):
+    flagged = answers(IDENTITY, ca125=300.0)
+    (version,) = clinic.cases.versions(save_exam(clinic, assessed(flagged)).case)
+    assert is_as_issued(assessed(flagged), version.issued)
+    assert not is_as_issued(assessed(flagged, referral_risk=0.2), version.issued)
+
+
+def test_a_late_ca125_keeps_the_growth_that_only_all_her_scans_show(clinic):
+    for year, size in ((2024, 52.0), (2025, 66.0), (2026, 82.0)):
+        today = {"exam_date": date(year, 3, 2), "lesion_mm": size, "ca125_status": "pending"}
+        typed = Exam.of([answers(IDENTITY, today, side="left", ca125=None)])
+        earlier = her.earlier if (her := clinic.patients.known("EX-1")) else []
+        typed = replace(
+            typed, lesions=(linked(typed.lesions[0], earlier[-1] if earlier else None),)
+        )
+        shown = assess_exam(typed, demonstration_models(), Settings(), by_lesion(earlier))
+        saved = save_exam(clinic, shown)
+    assert clinic.search.count(Waiting.CA125) == 3
+    last = clinic.cases.versions(saved.case)[0]
+    assert add_ca125(clinic, last, "9", demonstration_models(), Settings()).flags == shown.flags
+    assert shown.flags and clinic.search.count(Waiting.CA125) == 2
+
+
+def test_a_ca125_that_nobody_requested_is_not_awaited(clinic):
+    save_exam(clinic, assessed(answers(IDENTITY, ca125=None, ca125_status="not-requested")))
+    assert clinic.search.count(Waiting.CA125) == 0
