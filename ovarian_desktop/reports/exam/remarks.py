@@ -14,7 +14,7 @@ NOT_ASKED = {
     NotAsked.PAPILLATION_IN_CYST: "A papillation makes the wall irregular",
     NotAsked.SOLID_TUMOUR: "Locules are not counted in a solid tumour",
     NotAsked.BOTH_SIDES: "A lesion on each side",
-    NotAsked.ONE_SIDE_CLEAR: "One side has no lesion",
+    NotAsked.ONE_SIDE_CLEAR: "A side has no lesion",
     NotAsked.BIRTH_DATE: "By the date of birth",
     NotAsked.POSTMENOPAUSAL: "Not after the menopause",
     NotAsked.NO_ASCITES: "Only with ascites",

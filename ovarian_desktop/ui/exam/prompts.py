@@ -86,7 +86,7 @@ def open_size(session: Session) -> tuple[int, str] | None:
         for name, doubt in rules.doubts(findings.values).items()
         if doubt.code == "centimetres"
     )
-    return min((*getattr(session.assessment, "unsettled", ()), *slips), default=None)
+    return min((*session.assessment.unsettled, *slips), default=None)
 
 
 def unit(session: Session, position: int, name: str) -> Field:

@@ -18,7 +18,7 @@ from ovarian_desktop.ui.theme import Tone, colours, font
 from ovarian_desktop.ui.widgets.picture import CENTRE, DASHED, Canvas, Picture
 from ovarian_desktop.ui.widgets.text import tooltip
 
-_CAPTION = 17
+_CAPTION = 16
 _CAPTION_SPARE = 22
 """Room for a mark, or for a settled value."""
 
@@ -141,7 +141,7 @@ class Question(Picture):
         scheme, answer = colours(), self.answer
         tone = "info" if self.control.hasFocus() and not answer.remark else answer.tone
         ink = scheme.muted if tone == "plain" else scheme.ink(tone)
-        caption = QRectF(1, 0, self.width(), _CAPTION - 1)
+        caption = QRectF(1, 0, self.width(), _CAPTION)
         canvas.write(caption, self.caption, ink, bold=tone != "plain")
         if not self.asked:
             box = QRectF(self.rect()).adjusted(0, _CAPTION, 0, 0)

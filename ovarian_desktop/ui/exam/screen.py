@@ -1,8 +1,8 @@
 """The Exam tab: the form with its help line, and the results beside it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -72,4 +72,5 @@ class ExamScreen(QWidget):
             self.keys.setText("Tab goes on  ·  Ctrl+D goes back to the findings")
         else:
             self.keys.setText("Enter goes on  ·  ↑ goes back")
-        self.form_area.ensureWidgetVisible(question, 0, 24)
+        # Once the form is laid out: the question may only now have appeared.
+        QTimer.singleShot(0, question, partial(self.form_area.ensureWidgetVisible, question, 0, 24))

@@ -1,6 +1,6 @@
 """Where the form's questions stand: the quick path, and the optional details.
 
-A screen with room shows both. On a smaller one they take turns below the lesions' tabs.
+A large screen, or an exam without a lesion, has room for both. Otherwise they take turns.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ _HEIGHT_FOR_BOTH = 900
 
 def _card(*parts: QWidget) -> Card:
     card = Card(*parts, spacing=2)
-    card.body.setContentsMargins(_MARGIN, 2, _MARGIN, 6)
+    card.body.setContentsMargins(_MARGIN, 2, _MARGIN, 5)
     return card
 
 
@@ -65,7 +65,7 @@ class Sheet(QWidget):
         self._last_card = _card(self._pelvis, self._unit)
         self._details_card = _card(self.details_heading, *self._details)
         cards = (_card(*self._patient, self.earlier), _card(self._tabs, *self._findings))
-        self.setLayout(column(*cards, self._last_card, self._details_card, None, spacing=5))
+        self.setLayout(column(*cards, self._last_card, self._details_card, None, spacing=4))
         self._index()
         self._show_page()
 
@@ -134,12 +134,13 @@ class Sheet(QWidget):
             QWidget.setTabOrder(first.control, second.control)
 
     def _show_page(self) -> None:
-        quick = self._both or not self.on_details
+        both = self._both or not self._has_lesion
+        quick = both or not self.on_details
         # What leaves goes first, so that the form is never taller than either page.
         shown: dict[QWidget, bool] = dict.fromkeys(self._findings, quick and self._has_lesion)
-        shown |= {self._last_card: quick, self._details_card: self._both or self.on_details}
+        shown |= {self._last_card: quick, self._details_card: both or self.on_details}
         shown |= dict.fromkeys((self._tabs.questions[0], self._of_lesion), self._has_lesion)
-        shown[self.turn] = not self._both
+        shown[self.turn] = not both
         for widget in sorted(shown, key=shown.__getitem__):
             widget.setVisible(shown[widget])
         self.show_remarks()

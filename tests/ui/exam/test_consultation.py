@@ -40,8 +40,8 @@ def test_one_normal_ovary_does_not_finish_the_exam(window):
     press(HER_DETAILS + "n")
     retype(window, "ascites", "nn")
     assert not window.session.assessment.finished
-    retype(window, "left_ovary", "n")
-    assert entries(window) == [("right", "none"), ("left", "none")]
+    retype(window, "left_ovary", "r")
+    assert entries(window) == [("right", "none"), ("left", "removed")]
     assert window.session.assessment.finished
 
 
@@ -87,6 +87,18 @@ def test_a_slashed_date_follows_the_system_and_gives_the_age(request, locale, bo
     retype(window, "exam_date", "2025-06-01\n")
     questions = window.exam.form.questions
     assert (questions["birth_date"].control.text(), questions["age"].caption) == (born, "Age: 64")
+
+
+@pytest.mark.parametrize(
+    ("key", "size", "action"), [("m", 18, "none"), ("c", 180, "gynaecologist")]
+)
+def test_nothing_reassures_until_one_key_settles_the_unit(window, key, size, action):
+    press(SIMPLE_CYST.replace("145", "118"))
+    assert (focused(), window.session.assessment.plan) == ("unit", None)
+    assert window.exam.form_area.verticalScrollBar().maximum() == 0
+    press(key)
+    assert values(window)["lesion_mm"] == size
+    assert window.session.assessment.plan.action.code == action
 
 
 def test_three_diameters_show_their_mean_and_volume(window):
