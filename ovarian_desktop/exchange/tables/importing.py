@@ -13,6 +13,7 @@ from ovarian_desktop.exam.declaration import Field, Kind
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
+from ovarian_desktop.exam.variables import VARIABLES
 from ovarian_desktop.exchange.tables.answers import (
     how_to_answer,
     with_histology_accepted,
@@ -49,6 +50,12 @@ ROW = "row"
 
 _NAMES = {name for name in PERSONAL if FIELDS[name].kind is Kind.TEXT} - {"patient_id"}
 _NOT_ASSESSED = {"outcome", *_NAMES}
+_NEEDED = {
+    *(name for name, field in TARGETS.items() if not field.optional),
+    *(variable.field for variable in VARIABLES.values()),
+    *("exam_date", "side", "finding", "pregnant", "outcome", "simulated"),
+}
+"""The fields that models take, or that say what a row is. A doubt about another stops no file."""
 _MOST_QUESTIONS_NOTED = 10
 
 
@@ -163,7 +170,7 @@ def read_cases(
     columns = map_columns(table, corrections, own, inputs)
     imported = import_table(table, columns, notes, portion(progress, 0.5, 1))
     imported = leave_out(imported, corrections)
-    imported.require({*TARGETS, *(field.name for field in own or ())}.difference(optional))
+    imported.require({*_NEEDED, *(field.name for field in own or ())}.difference(optional))
     return imported
 
 

@@ -308,6 +308,12 @@ def test_columns_that_assessment_does_not_use_raise_no_problem(saved):
     assert answers(imported, "HE4") == [None, 30]
 
 
+def test_a_doubt_about_a_field_that_no_model_takes_stops_no_file(saved):
+    imported = read_cases(saved("age,dob,route", "61,03/04/1960,1", "40,05/06/1981,2"))
+    assert answers(imported, "age") == [61, 40]
+    assert {problem.column for problem in imported.problems} == {"dob", "route"}
+
+
 def test_of_two_columns_for_a_field_the_plain_one_wins_and_equals_are_asked_about(saved):
     path = saved("Histology,Malignant,ID,Patient ID", "serous cystadenoma,0,1,EX-1")
     assert read_cases(path).findings[0].values == {"outcome": "benign", "patient_id": "EX-1"}
