@@ -5,6 +5,7 @@ lesion leads, and nothing reassures while anything is unfinished or in contradic
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ovarian_desktop.assessment.flags import AT_LEAST, CA125_LIMITS, Flag, flags_of, is_over
@@ -121,6 +122,7 @@ def lesion_advice(
     return Advice(_plan(action, months, today), reading, orads, flags, change, needs, (), finished)
 
 
+@cache
 def orads_plan(orads: Orads) -> Plan:
     months = orads.months or MONTHS.get(orads.management)
     if orads.management is Management.LARGER_AT_TWO_YEARS:
@@ -128,6 +130,7 @@ def orads_plan(orads: Orads) -> Plan:
     return Plan(_BY_CATEGORY[orads.category] or (RESCAN if months else NONE), months)
 
 
+@cache
 def _plan(action: PlanAction, months: float | None, today: bool) -> Plan:
     # Beside a referral, a date for another scan would read as a way out of it.
     return Plan(action, months if action <= GYNAECOLOGIST else None, today)
@@ -204,7 +207,23 @@ def _at_least_low(advice: Advice) -> Advice:
     return advice._replace(reading=reading._replace(basis=basis, band=Band.LOW))
 
 
-def leading_lesion(advice: Sequence[Advice]) -> int:
+def exam_advice(advice: Sequence[Advice]) -> tuple[int, Plan | None, Sequence[Flag], bool]:
+    """The leading lesion's position, the plan, the flags, and whether all is answered."""
+    if len(advice) == 1:
+        (only,) = advice
+        return 0, only.plan, only.flags, not (only.needs or only.unsettled)
+    flags = tuple(flag for flag in Flag if any(flag in each.flags for each in advice))
+    finished = not any(each.needs or each.unsettled for each in advice)
+    actions, months, today = zip(*(each.least for each in advice), strict=True)
+    plan = _plan(max(actions), min(filter(None, months), default=None), any(today))
+    if not finished:
+        given = bool(flags) or plan.action >= SPECIALIST_IMAGING
+    else:
+        given = plan.action >= GYNAECOLOGIST or all(each.finished for each in advice)
+    return _leading_lesion(advice), plan if given else None, flags, finished
+
+
+def _leading_lesion(advice: Sequence[Advice]) -> int:
     """The position of the most urgent lesion. An unfinished one precedes any without a warning."""
 
     def precedence(position: int) -> tuple[float, ...]:
@@ -218,18 +237,4 @@ def leading_lesion(advice: Sequence[Advice]) -> int:
         risk = estimate.risk if estimate else 0
         return urgent, unfinished, rank, soonest, own.band or 0, risk, own.category
 
-    return max(range(len(advice)), key=precedence) if len(advice) > 1 else 0
-
-
-def exam_plan(advice: Sequence[Advice]) -> Plan | None:
-    """The most urgent action, with the earliest scan. None while it could falsely reassure."""
-    if len(advice) == 1:
-        return advice[0].plan
-    actions, months, today = zip(*(each.least for each in advice), strict=True)
-    action = max(actions)
-    if any(each.needs or each.unsettled for each in advice):
-        if action < SPECIALIST_IMAGING and not any(each.flags for each in advice):
-            return None
-    elif action < GYNAECOLOGIST and not all(each.finished for each in advice):
-        return None
-    return _plan(action, min(filter(None, months), default=None), any(today))
+    return max(range(len(advice)), key=precedence)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from ovarian_desktop.assessment.advice import (
     Advice,
-    exam_plan,
-    leading_lesion,
+    exam_advice,
     lesion_advice,
     may_guide_care,
     without_reassurance,
@@ -43,6 +42,9 @@ class Assessment(NamedTuple):
     leading: int
     plan: Plan | None
     """The rule's. In an unfinished exam it is None, or the least that is called for."""
+    flags: Sequence[Flag]
+    finished: bool
+    """Nothing is left to answer, though an ovary may not have been assessable."""
     histories: Sequence[Sequence[EarlierLesion]] = ()
     """Each lesion's, if the record was asked."""
 
@@ -55,11 +57,6 @@ class Assessment(NamedTuple):
         return self.advice[self.leading]
 
     @property
-    def finished(self) -> bool:
-        """Nothing is left to answer, though an ovary may not have been assessable."""
-        return not any(each.needs or each.unsettled for each in self.advice)
-
-    @property
     def unsettled(self) -> tuple[tuple[int, str], ...]:
         """The position and field of each size whose unit must be settled."""
         return tuple((at, name) for at, own in enumerate(self.advice) for name in own.unsettled)
@@ -68,11 +65,6 @@ class Assessment(NamedTuple):
     def several(self) -> bool:
         """Whether more than one lesion is described. A normal ovary is none."""
         return len(self.lesions) > 1 and sum(each.findings.has_lesion for each in self.lesions) > 1
-
-    @property
-    def flags(self) -> list[Flag]:
-        raised = {flag for each in self.advice for flag in each.flags}
-        return [flag for flag in Flag if flag in raised] if raised else []
 
     @property
     def own_plan(self) -> Plan | None:
@@ -91,7 +83,7 @@ class Assessment(NamedTuple):
     @property
     def undescribed(self) -> list[str]:
         """The sides of which the exam says nothing."""
-        return undescribed_sides(each.findings for each in self.lesions)
+        return undescribed_sides([each.findings for each in self.lesions])
 
     @property
     def clears(self) -> bool:
@@ -166,8 +158,7 @@ def _advised(
         lesion_advice, results, repeat(models.risk), repeat(settings), histories or repeat(())
     )
     advice = without_reassurance(list(own))
-    lead, plan = leading_lesion(advice), exam_plan(advice)
-    return Assessment(exam, models, settings, results, advice, lead, plan, histories)
+    return Assessment(exam, models, settings, results, advice, *exam_advice(advice), histories)
 
 
 def _with_units_queried(assessment: Assessment) -> Assessment:
@@ -182,6 +173,4 @@ def _with_units_queried(assessment: Assessment) -> Assessment:
                 != own.plan
             )
             advice[at] = own._replace(unsettled=unsettled, finished=not unsettled)
-    return assessment._replace(
-        advice=tuple(advice), leading=leading_lesion(advice), plan=exam_plan(advice)
-    )
+    return Assessment(*assessment[:4], tuple(advice), *exam_advice(advice), assessment.histories)

@@ -15,7 +15,7 @@ RMI_CUT_OFFS = {"rmi-200": 200, "rmi-250": 250}
 
 @dataclass(frozen=True)
 class Settings:
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     clinic_name: str = ""
     oncology_centre: bool | None = None
     """ADNEX needs it, and it has no default: None means that it is still to be asked."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class TypeModel:
     recalibration: Recalibration | None = None
     """Of the odds of all the malignant types against benign."""
 
-    @property
+    @cached_property
     def types(self) -> tuple[str, ...]:
         """All four, or the first three if no training case was a metastasis."""
         return tuple(name for name in TUMOUR_TYPES if name in self.fitted.classes)

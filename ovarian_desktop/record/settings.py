@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -15,7 +15,8 @@ from ovarian_desktop.saving import atomic_write
 
 def settings_from(content: bytes) -> Settings:
     """Raises ValueError if these are no settings."""
-    return TypeAdapter(Settings).validate_json(content, strict=True, extra="forbid")
+    settings = TypeAdapter(Settings).validate_json(content, strict=True, extra="forbid")
+    return replace(settings, format=2)  # Format 2 only added settings, each with a default.
 
 
 def settings_file() -> Path:

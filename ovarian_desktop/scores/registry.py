@@ -79,8 +79,7 @@ def shown_scores() -> list[Score]:
     return sorted((each for each in SCORES.values() if each.line), key=attrgetter("line"))
 
 
-def _rmi(version: int, line: int | None = None) -> Score:
-    name, *_, cut_off = rmi.VERSIONS[version]
+def _rmi(version: int, name: str, cut_off: int, line: int | None = None) -> Score:
     inputs, value = rmi.INPUTS[version], attrgetter("value")
     compute = partial(rmi.rmi, version=version)
     key = f"rmi{version}"
@@ -112,10 +111,10 @@ _DECLARED = (
     Score("orads", "O-RADS", orads.INPUTS, orads.orads, cut_off=4,
           value=lambda result: result.category or None, is_model=False, line=2, facts="O-RADS",
           columns={"orads": attrgetter("category")}),
-    _rmi(1, line=5),
-    _rmi(2),
-    _rmi(3),
-    _rmi(4),
+    _rmi(1, "RMI I", 200, line=5),
+    _rmi(2, "RMI II", 200),
+    _rmi(3, "RMI III", 200),
+    _rmi(4, "RMI IV", 450),
     Score("ca125", "CA 125 alone", ("ca125",), lambda found: found.need("ca125")[0], cut_off=35),
     Score("roma", "ROMA", ("postmenopausal", "ca125"), roma.roma, cut_off=roma.CUT_OFFS[0],
           postmenopausal_cut_off=roma.CUT_OFFS[1], is_risk=True),

@@ -5,21 +5,8 @@ from typing import NamedTuple
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.rules import MANY_LOCULES, SOLID_PART
 
-
-class _Version(NamedTuple):
-    name: str
-    ultrasound: tuple[int, int, int]
-    """U for no feature, one, and more."""
-    postmenopausal: int
-    cut_off: int
-
-
-VERSIONS = {
-    1: _Version("RMI I", (0, 1, 3), 3, 200),
-    2: _Version("RMI II", (1, 1, 4), 4, 200),
-    3: _Version("RMI III", (1, 1, 3), 3, 200),
-    4: _Version("RMI IV", (1, 1, 4), 4, 450),
-}
+# By version: U for no feature, for one and for more, and M after the menopause.
+_FACTORS = {1: ((0, 1, 3), 3), 2: ((1, 1, 4), 4), 3: ((1, 1, 3), 3), 4: ((1, 1, 4), 4)}
 _COMMON = ("lesion_type", "bilateral", "ascites", "metastases", "postmenopausal", "ca125")
 INPUTS = {1: _COMMON, 2: _COMMON, 3: _COMMON, 4: (*_COMMON, "lesion_mm")}
 
@@ -39,7 +26,7 @@ class Rmi(NamedTuple):
 def rmi(findings: Findings, version: int = 1) -> Rmi:
     kind, bilateral, ascites, deposits, after, ca125, *mm = findings.need(*INPUTS[version])
     present = (kind in MANY_LOCULES, kind in SOLID_PART, bilateral, ascites, deposits)
-    _, by_count, postmenopausal, _ = VERSIONS[version]
+    by_count, postmenopausal = _FACTORS[version]
     count = sum(present)
     ultrasound, menopause = by_count[2 if count > 2 else count], postmenopausal if after else 1
     size = (2 if mm[0] >= 70 else 1) if mm else None

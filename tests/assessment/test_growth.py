@@ -77,7 +77,7 @@ def test_growth_is_of_the_mean_diameter_where_both_scans_give_as_many():
 
 def test_a_cyst_that_keeps_growing_goes_to_a_gynaecologist():
     found = followed(CYST | {"lesion_mm": 88.0}, (12, "42", 2), (6, "58", 2))
-    assert (found.plan.action, found.flags) == (GYNAECOLOGIST, ["growth"])
+    assert (found.plan.action, found.flags) == (GYNAECOLOGIST, ("growth",))
     change = found.top_line.change
     assert change_text(change) == (
         "Larger: largest diameter from 58 to 88 mm (+51%) since 2025-07-15. "

@@ -21,10 +21,10 @@ from ovarian_desktop.scores.registry import SCORES
 
 Cell = str | float | None
 
-_TYPES = {name: f"p_{name}" for name in TUMOUR_TYPES}
+_TYPES = tuple(f"p_{name}" for name in TUMOUR_TYPES)
 COLUMNS = (
     *("patient_id", "lssvm_model", "lssvm_risk", "lssvm_low", "lssvm_high", "lssvm_decision"),
-    *_TYPES.values(),
+    *_TYPES,
     *("rmi1", "rmi2", "rmi3", "rmi4", "adnex_risk", "lr2_risk", "simple_rules", "orads"),
     *("problems", "side", "types_model", "adnex_model", *(f"adnex_{name}" for name in OUTCOMES)),
     *("benign_descriptor", "simple_rules_features", "orads_row", "orads_management"),
@@ -82,9 +82,8 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
             cells["lssvm_low"], cells["lssvm_high"] = risk.low, risk.high
             cells["lssvm_decision"] = decision_text(assessment.scale(risk).decision(risk.risk))
         if isinstance(types, Types):
-            cells.update(
-                zip(map(_TYPES.__getitem__, types.model.types), types.probabilities, strict=True)
-            )
+            # A model of three types lacks the last.
+            cells.update(zip(_TYPES, types.probabilities, strict=False))
             cells["types_model"] = types.model.card.title
         if adnex := results.adnex:
             cells["adnex_model"] = model_name(adnex)

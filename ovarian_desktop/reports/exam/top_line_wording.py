@@ -1,9 +1,10 @@
 """The top line in words, for the screen, the report and the table alike."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from ovarian_desktop.assessment.advice import Advice, orads_plan
+from ovarian_desktop.assessment.advice import Basis, orads_plan
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.ca125 import HIGHEST_PLAUSIBLE, tipping_points
 from ovarian_desktop.assessment.flags import AT_LEAST, Flag
@@ -25,6 +26,7 @@ from ovarian_desktop.reports.exam.advice_wording import (
 )
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.scores.bands import BAND_EDGES, REFERRAL_RISK, percent
+from ovarian_desktop.scores.orads import Orads
 
 _FLAGS = {
     Flag.ACUTE_PAIN: "acute pain",
@@ -34,6 +36,7 @@ _FLAGS = {
     Flag.HISTORY: "earlier ovarian cancer",
     Flag.INHERITED_RISK: "inherited risk",
 }
+_GUIDELINE = "ESGO/ISUOG/IOTA/ESGE 2021"
 _UNASSESSABLE = "Repeat the scan, or MRI"
 _OVARIES = {
     "not-seen": "not seen",
@@ -93,9 +96,11 @@ def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineTex
             remarks = (sentence(lacking), *remarks)
     elif plan.action is PlanAction.NONE and not assessment.covers_both_sides:
         action = "No follow-up for what is described"
-    headline, risk = _headline(assessment, lead, finished), risk_basis(assessment, lead)
-    set_by = _set_by(assessment, assessment.advice[lead])
-    flags = flag_sentences(assessment)
+    headline, risk = _headline(assessment, lead), risk_basis(assessment, lead)
+    top, threshold = assessment.advice[lead], assessment.settings.referral_risk
+    band = top.reading.basis, top.reading.action
+    set_by = _set_by(top.least.action, band, top.orads, top.flags, threshold)
+    flags = flag_sentences(assessment) if assessment.flags else ()
     return TopLineText(headline, action, when, risk, set_by, flags, lesions, remarks)
 
 
@@ -139,14 +144,14 @@ def _percent(risk: float, assessment: Assessment) -> str:
     return percent(risk, (*BAND_EDGES, assessment.settings.referral_risk))
 
 
-def _headline(assessment: Assessment, lead: int, finished: bool) -> str:
+def _headline(assessment: Assessment, lead: int) -> str:
     top = assessment.advice[lead]
     band, values = top.band, assessment.lesions[lead].findings.values
     if band and band.refers:
         return BANDS[band]
-    if not finished:
+    if not assessment.finished:
         return "Unfinished"
-    concerns = [_FLAGS[flag] for flag in top.flags]
+    concerns = [_FLAGS[flag] for flag in assessment.flags]
     if values.get("pregnant") and top.orads:
         found = f"Pregnant: O-RADS {top.category}, no risk band"
     elif band:
@@ -172,19 +177,20 @@ def _without_band(assessment: Assessment) -> str:
     return "Normal ovaries" if both else "No lesion"
 
 
-def _set_by(assessment: Assessment, top: Advice) -> str:
-    action, reading, causes = top.least.action, top.reading, []
-    if reading.action is action and action > PlanAction.NONE:
-        threshold = assessment.settings.referral_risk
-        if reading.basis == "rmi":
-            causes.append("the RMI")
-        elif threshold != REFERRAL_RISK:
-            causes.append(f"the risk (this clinic refers from {100 * threshold:g}%)")
-        else:
-            causes.append("the risk (ESGO/ISUOG/IOTA/ESGE 2021)")
-    if top.orads and orads_plan(top.orads).action is action:
-        causes.append(f"O-RADS {top.category} ({orads_wording.row_text(top.orads)})")
-    causes += [_FLAGS[flag] for flag in top.flags if AT_LEAST[flag].action is action]
+@lru_cache(1024)
+def _set_by(
+    action: PlanAction, band: tuple[Basis | None, PlanAction], orads: Orads | None,
+    flags: tuple[Flag, ...], threshold: float,
+) -> str:  # fmt: skip
+    causes = []
+    if band == ("rmi", action) and action:
+        causes.append("the RMI")
+    elif band[1] is action and action:
+        own = f"this clinic refers from {100 * threshold:g}%"
+        causes.append(f"the risk ({_GUIDELINE if threshold == REFERRAL_RISK else own})")
+    if orads and orads_plan(orads).action is action:
+        causes.append(f"O-RADS {orads.category} ({orads_wording.row_text(orads)})")
+    causes += [_FLAGS[flag] for flag in flags if AT_LEAST[flag].action is action]
     return f"Plan set by {listed(causes)}" if causes else ""
 
 
