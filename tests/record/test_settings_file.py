@@ -17,7 +17,7 @@ def test_what_was_written_is_read_back():
     [
         b"[]",
         b"\xff",
-        b'{"format": 2}',
+        b'{"format": 3}',
         b'{"unknown": 1}',
         b'{"oncology_centre": "no"}',
         b'{"idle_minutes": true}',

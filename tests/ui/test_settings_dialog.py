@@ -1,7 +1,7 @@
 import pytest
 
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record.settings import Settings, load_settings
+from ovarian_desktop.record.settings import Settings, load_settings, settings_from
 from ovarian_desktop.ui.settings_dialog import SettingsDialog
 from tests.made_up import CANCER, answers
 from tests.ui.user import click, fill, opened, press, seen
@@ -75,3 +75,23 @@ def test_a_cost_ratio_takes_the_adjusted_priors_place_until_the_defaults_return(
 def test_with_a_record_the_settings_need_an_administrator(window, clinic):
     press("{Ctrl+,}")
     assert window.findChild(SettingsDialog) is None
+
+
+def test_the_clinics_guideline_and_threshold_reach_the_top_line(window, dialog):
+    enter(dialog, guideline="2", referral_risk="7", fold_demonstration="y")
+    click(dialog.ok)
+    saved = load_settings()
+    assert (saved.guideline, saved.referral_risk, saved.fold_demonstration) == (
+        "rmi-250",
+        0.07,
+        True,
+    )
+    assert "RMI I is 360, at or above the cut-off of 250" in seen(window.exam.results.top_line)
+    assert window.exam.results.scores.lines[0].row.reading == "At or above the 7% cut-off"
+
+
+def test_settings_of_the_first_format_open_with_the_default_rule():
+    first = b'{"format": 1, "clinic_name": "Unit", "oncology_centre": true, "idle_minutes": 5}'
+    assert settings_from(first) == Settings(
+        clinic_name="Unit", oncology_centre=True, idle_minutes=5
+    )

@@ -91,7 +91,7 @@ class LssvmPanel(Card):
         say(self.rmi, f"{rmi.name}: {rmi.value}" if rmi.value else "")
         if missing := withheld(assessment.advice[session.lesion]):
             risk, types = None, None
-        elif isinstance(results.lssvm, NotGiven):
+        if isinstance(results.lssvm, NotGiven):
             missing = "No findings yet" if blank else briefly(results.lssvm)
         if risk:
             words = risk_wording(risk, assessment)

@@ -57,9 +57,12 @@ class TopLine(QFrame):
         say(self.about, " · ".join(filter(None, about)))
         say(self.headline, text.action or text.headline)
         say(self.when, text.when)
-        band = (text.headline if text.action else "", text.risk)
-        say(self.band, ": ".join(filter(None, band)))
-        say(self.basis, text.set_by)
+        if text.action:
+            band, basis = ": ".join(filter(None, (text.headline, text.risk))), text.set_by
+        else:  # A question of unit is short and pressing; the list of gaps is neither.
+            band, basis = (text.risk, "") if assessment.top_line.unsettled else ("", text.risk)
+        say(self.band, band)
+        say(self.basis, basis)
         say(self.flags, " ".join(text.flags))
         say(self.own_plan, own_plan_text(assessment))
         say(self.notes, "\n".join(text.lesions + text.remarks))
