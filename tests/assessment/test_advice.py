@@ -166,6 +166,7 @@ def test_one_side_never_clears_the_patient():
     found = assessed(ovary("left"))
     assert (said(found).action, tone(found)) == ("No follow-up for what is described", "plain")
     assert said(found).notes == ("The right side is not described.",)
+    assert stored_headline(issued_results(found)["advice"]) == said(found).action
 
 
 def test_reassurance_about_one_of_two_lesions_says_so():

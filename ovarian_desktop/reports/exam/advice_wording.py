@@ -37,6 +37,7 @@ ACTION_SENTENCES = {
     PlanAction.SPECIALIST_IMAGING: "Specialist scan or MRI",
     PlanAction.ONCOLOGY: "Refer to gynaecological oncology",
 }
+PARTLY_CLEAR = "No follow-up for what is described"
 
 PlanTone = Literal["plain", "info", "good", "caution", "danger"]
 _TONES: tuple[PlanTone, ...] = ("good", "info", "caution", "caution", "danger")
@@ -79,8 +80,9 @@ def stored_headline(advice: Mapping[str, Any]) -> str:
     """The plan, from the codes of `assessment.issued`. Format 1 had a band and no plan."""
     if action := advice.get("action"):
         plan = Plan(ACTIONS[action], advice["rescan_months"], advice["today"])
-        return plan_parts(plan)[0]
-    if advice["orads"] == 0:
+        partial = action == "none" and not (advice.get("clears", True) or advice["pregnant"])
+        return PARTLY_CLEAR if partial else plan_parts(plan)[0]
+    if advice["orads"] == 0 and (advice["finished"] or "clears" not in advice):
         return "Not assessable"
     if "action" in advice or not advice["finished"]:
         return BANDS[advice["band"]] if (advice["band"] or 0) >= Band.INTERMEDIATE else "Unfinished"

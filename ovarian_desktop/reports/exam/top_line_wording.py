@@ -19,6 +19,7 @@ from ovarian_desktop.reports.exam.advice_notes import flag_sentences, notes
 from ovarian_desktop.reports.exam.advice_wording import (
     ACTION_SENTENCES,
     BANDS,
+    PARTLY_CLEAR,
     lesion_name,
     model_name,
     plan_parts,
@@ -95,7 +96,7 @@ def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineTex
         if lacking:
             remarks = (sentence(lacking), *remarks)
     elif plan.action is PlanAction.NONE and not assessment.covers_both_sides:
-        action = "No follow-up for what is described"
+        action = PARTLY_CLEAR
     headline, risk = _headline(assessment, lead), risk_basis(assessment, lead)
     top, threshold = assessment.advice[lead], assessment.settings.referral_risk
     band = top.reading.basis, top.reading.action
@@ -162,7 +163,10 @@ def _headline(assessment: Assessment, lead: int) -> str:
     if not concerns:
         return found
     first = listed(concerns)
-    return f"{first[0].upper()}{first[1:]}; otherwise {found[0].lower()}{found[1:]}"
+    rest = found[0].lower() + found[1:]
+    if all(own.finished for own in assessment.advice) and not values.get("pregnant"):
+        rest = f"otherwise {rest}"
+    return f"{first[0].upper()}{first[1:]}; {rest}"
 
 
 def _without_band(assessment: Assessment) -> str:
