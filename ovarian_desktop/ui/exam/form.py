@@ -26,7 +26,7 @@ from ovarian_desktop.ui.exam.draft import (
     text_at,
 )
 from ovarian_desktop.ui.exam.question import Answer, Question
-from ovarian_desktop.ui.exam.sheet import Sheet
+from ovarian_desktop.ui.exam.sheet import FormSheet
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.text import say
@@ -38,7 +38,7 @@ _SAME, _UNIT = prompts.SAME_LESION.name, prompts.UNIT.name
 _ROOM_FOR_FULL_TABS = 600
 
 
-class Form(Sheet):
+class Form(FormSheet):
     reached = Signal(object)
     """A question has taken the focus."""
 

@@ -31,7 +31,7 @@ def _card(*parts: QWidget) -> Card:
     return card
 
 
-class Sheet(QWidget):
+class FormSheet(QWidget):
     turning = Signal()
     """The other page is wanted."""
 
