@@ -19,7 +19,7 @@ LSSVM = "lssvm"
 
 def issued_results(assessment: Assessment) -> dict[str, Any]:
     lesions = [
-        {"advice": _lesion_codes(advice, results), "scores": _scores(results, assessment)}
+        {"advice": lesion_codes(advice, results), "scores": _scores(results, assessment)}
         for results, advice in zip(assessment.lesions, assessment.advice, strict=True)
     ]
     return {"advice": exam_codes(assessment), "lesions": lesions, "declared": list(SCORES)}
@@ -28,7 +28,7 @@ def issued_results(assessment: Assessment) -> dict[str, Any]:
 def exam_codes(assessment: Assessment) -> dict[str, Any]:
     lead, own, due = assessment.leading, assessment.own_plan, assessment.due
     return {
-        **_lesion_codes(assessment.top_line, assessment.lesions[lead]),
+        **lesion_codes(assessment.top_line, assessment.lesions[lead]),
         **_plan_codes(assessment.plan),
         "flags": [flag.value for flag in assessment.flags],
         "finished": assessment.finished,
@@ -42,7 +42,7 @@ def exam_codes(assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def _lesion_codes(advice: Advice, results: Results) -> dict[str, Any]:
+def lesion_codes(advice: Advice, results: Results) -> dict[str, Any]:
     return {
         "band": int(advice.band) if advice.band else None,
         "finished": advice.finished,

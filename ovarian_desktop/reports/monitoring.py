@@ -25,7 +25,7 @@ from ovarian_desktop.reports.document import (
     Section,
     Table,
 )
-from ovarian_desktop.reports.exam.advice_wording import stored_headline
+from ovarian_desktop.reports.exam.advice_wording import ACTION_WORDS, stored_headline
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.results import FEWEST, SCORE_HEADINGS, ResultsReport, too_few
 from ovarian_desktop.reports.wording import NONE, decimal_interval, percent_interval
@@ -135,7 +135,7 @@ def _missed(table: Predictions) -> Iterator[Section]:
     if TOP_LINE in table:
         not_referred = table[TOP_LINE].scored & ~table[TOP_LINE].positive()
         for listing in _cancers(table, not_referred, "missed-cancers", "To review"):
-            yield Section("Cancers that the top line did not refer", [listing])
+            yield Section("Cancers that the top line did not refer to a specialist", [listing])
 
 
 def _cancers(table: Predictions, among: Flags, name: str, title: str) -> Iterator[Table]:
@@ -185,7 +185,7 @@ def _outcomes_by_plan(table: Predictions, actions: Floats) -> Table:
             counts = (f"{count:,}" for count in (len(part), *others, cancers))
             rows.append(
                 (
-                    action.code,
+                    ACTION_WORDS[action.code],
                     *counts,
                     percent_interval(proportion(cancers, len(part))),
                 )

@@ -178,7 +178,7 @@ class ResultsReport:
             for id, each in self.table.comparisons(subject).items()
         ]
         alone = (f"{self.table[subject].scored.sum():,}", decimal_interval(self.table.auc(subject)))
-        ours = f"{self.name(subject)}'s AUC"
+        ours = f"{name}'s AUC" if len(name := self.name(subject)) < 20 else "Its AUC"
         return Table(
             "auc",
             "Area under the ROC curve",

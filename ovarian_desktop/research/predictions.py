@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ovarian_desktop.assessment.assess import assess_exams
-from ovarian_desktop.assessment.issued import issued_results
+from ovarian_desktop.assessment.issued import lesion_codes
 from ovarian_desktop.assessment.plan import ACTIONS, PlanAction
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.assessment.settings import Settings
@@ -95,7 +95,7 @@ def score_predictor(score: Score, findings: Sequence[Findings]) -> Predictor:
 def top_line_predictor(findings: Sequence[Findings], settings: Settings) -> Predictor:
     """Each lesion's plan under the clinic's settings, without a local model."""
     assessments = assess_exams([[lesion] for lesion in findings], demonstration_models(), settings)
-    advice = (issued_results(each)["lesions"][0]["advice"] for each in assessments)
+    advice = (lesion_codes(each.advice[0], each.lesions[0]) for each in assessments)
     predictor = issued_predictor(TOP_LINE, list(map(top_line_result, advice)), is_risk=False)
     unscored = compress(findings, ~predictor.scored)
     needs = [SCORES[id].number(lesion) for lesion in unscored for id in ("adnex", "orads")]

@@ -1,4 +1,4 @@
-"""The first paper's study as a user runs it, and the measures that it rests on."""
+"""The first paper's study and a validation as a user runs them, and their measures."""
 
 import subprocess
 import sys
@@ -10,8 +10,10 @@ import numpy as np
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
+from ovarian_desktop.cohorts.simulation import COLUMNS, simulate
 from ovarian_desktop.evaluation.calibration import calibration
 from ovarian_desktop.evaluation.discrimination import auc_estimate, compare_aucs
+from ovarian_desktop.exchange.tables.writing import write_table
 from tests.benchmarks.harness import Row, seconds
 
 
@@ -25,6 +27,17 @@ def studies(folder):
     yield Row("`ovarian study binary`, 425 cases", seconds(study, repeats=1), 30)
     ovarian("simulate", "--cases", "4250", "--output", data := folder / "cases.csv")
     yield Row("The same on a file of 4,250", seconds(partial(study, "--data", data), repeats=1))
+
+
+def validations(folder):
+    """A sixth of the cases lack CA 125, so that there is something to impute."""
+    for cases in (400, 4000):
+        rows = simulate(cases, seed=2, cohort="iota")
+        for row in rows[::6]:
+            del row["ca125"]
+        write_table(data := folder / "cases.csv", COLUMNS, ([*map(r.get, COLUMNS)] for r in rows))
+        validate = partial(ovarian, "validate", data, "--output", folder / "validation")
+        yield Row(f"`ovarian validate`, {cases:,} cases", seconds(validate, repeats=1))
 
 
 def measures(cases):
@@ -44,5 +57,6 @@ def measures(cases):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         yield from studies(Path(folder))
+        yield from validations(Path(folder))
     for cases in (1000, 100_000):
         yield from measures(cases)

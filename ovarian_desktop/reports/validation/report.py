@@ -11,7 +11,15 @@ from ovarian_desktop.evaluation.decisions import confusion
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.progress import Progress, silent
-from ovarian_desktop.reports.document import Block, Document, Notice, Paragraph, Section
+from ovarian_desktop.reports.document import (
+    Block,
+    Document,
+    Figure,
+    Notice,
+    Paragraph,
+    Section,
+    Table,
+)
 from ovarian_desktop.reports.results import ResultsReport, counted
 from ovarian_desktop.reports.submission.flow import flow_figure
 from ovarian_desktop.reports.submission.folder import further_analyses, write_with_predictions
@@ -29,7 +37,6 @@ from ovarian_desktop.reports.wording import percent_interval
 from ovarian_desktop.research.predictions import TOP_LINE
 from ovarian_desktop.research.validation.external import ExternalValidation
 from ovarian_desktop.scores import roma
-from ovarian_desktop.scores.registry import SCORES
 
 _SCORES_NOTE = (
     "Each score is judged on the cases that it gives a result for, so compare scores in the table "
@@ -49,7 +56,7 @@ def validation_report(validation: ExternalValidation) -> Document:
     sections: dict[str, Iterable[Block]] = {
         "Summary": [*map(Paragraph, summary(validation)), results.score_table(_SCORES_NOTE)],
         "Participants": participants,
-        "Method": map(Paragraph, _method(validation, results)),
+        "Method": [*map(Paragraph, _method(validation, results)), *_unscored(validation, results)],
         "Discrimination": _discrimination(validation, results),
         "Calibration": [results.calibration_table(), *calibration_bands(results)],
         "Decisions": _decisions(results, subject),
@@ -99,22 +106,25 @@ def _method(validation: ExternalValidation, results: ResultsReport) -> Iterator[
             yield f"For {pending:,} cases without CA 125, ADNEX is its version without it."
     for id, model in validation.models.items():
         card = model.card
-        yield f"{results.name(id)} is version {card.version}, trained on {card.source}."
+        yield f"{results.name(id)} is version {card.version}. Its training data: {card.source}."
     for id, title in validation.columns.items():
         kind = "as risks from 0 to 1" if table[id].is_risk else "as a score and not as a risk"
         yield f"The column {title} is read {kind}, with a higher value more suspect."
-    yield from filter(None, map(results.note, table.ids))
-    if validation.unavailable:
-        yield (
-            "These could not be worked out: "
-            + "; ".join(
-                f"{SCORES[each.id].name}, for want of {listed(map(label_of, each.lacking), 'or')}"
-                if each.lacking
-                else SCORES[each.id].name
-                for each in validation.unavailable
-                if each.id != "examiner"
-            )
-            + "."
+    yield from results.notes.values()
+
+
+def _unscored(validation: ExternalValidation, results: ResultsReport) -> Iterator[Table]:
+    predictors = [(each, f"{(~each.scored).sum():,}") for each in validation.table.predictors]
+    predictors += [(each, "left out") for each in validation.unavailable]
+    rows = [
+        (results.name(each.id), count, listed(map(label_of, each.lacking), "or"))
+        for each, count in predictors
+        if each.lacking
+    ]
+    if rows:
+        header = ("Score", "Cases without a result", "For want of")
+        yield Table(
+            "unscored", "Scores that could not always be worked out", header, rows, labels=3
         )
 
 
@@ -126,7 +136,8 @@ def _discrimination(validation: ExternalValidation, results: ResultsReport) -> I
     shared = results.table.shared(validation.subject)
     for number, start in enumerate(range(0, len(shared.ids), MOST_DRAWN), 1):
         figure = results.on(shared.only(shared.ids[start : start + MOST_DRAWN])).roc_figure()
-        yield replace(figure, name=f"roc-{number}", note=f"On the same {counted(shared)}.")
+        title = f"{figure.title}, continued" if start else figure.title
+        yield Figure(f"roc-{number}", title, figure.chart, f"On the same {counted(shared)}.")
 
 
 def _decisions(results: ResultsReport, subject: str) -> Iterator[Block]:

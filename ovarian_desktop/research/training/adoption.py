@@ -11,6 +11,7 @@ from itertools import compress
 
 import numpy as np
 
+from ovarian_desktop.models.inputs import exact_inputs, rounded_inputs
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import listed
@@ -136,7 +137,8 @@ def _fitted_to(part: Model, cases: Cases) -> bool:
     names = [each.name for each in part.inputs]
     logged = [each.name for each in part.inputs if each.log]
     try:
-        return describe_inputs(findings, names, logged) == without_patients(part).inputs
+        exact = exact_inputs(findings, names, logged)
+        return part.inputs in (rounded_inputs(exact), exact)  # Format 1 has them unrounded.
     except Refusal:
         return False
 

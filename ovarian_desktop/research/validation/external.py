@@ -149,7 +149,7 @@ def validate(
         models=models,
         columns={score.id: score.name for score in columns},
         seen={id: int(rows.sum()) for id, rows in seen.items()},
-        unavailable=[each for each in predictors if each.id not in table and each.id in SCORES],
+        unavailable=[each for each in predictors if each.id not in table and each.id != "examiner"],
         described=described,
         inputs=needed,
         missing=missingness(cases, (name for name in described if not _is_optional(name))),

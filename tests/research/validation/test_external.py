@@ -1,12 +1,15 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.options import ImportOptions
+from ovarian_desktop.models.fitting import fit_risk_model
 from ovarian_desktop.models.shipped import shipped_risk_model, shipped_type_model
 from ovarian_desktop.progress import silent
 from ovarian_desktop.refusal import Refusal
@@ -16,7 +19,10 @@ from ovarian_desktop.reports.validation.report import validation_report
 from ovarian_desktop.reports.validation.summary import validation_figures
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.files import CaseFile
-from ovarian_desktop.research.validation.external import ValidationPlan, validate
+from ovarian_desktop.research.validation.external import (
+    ValidationPlan,
+    validate,
+)
 from ovarian_desktop.research.validation.files import validate_file
 from ovarian_desktop.research.validation.imputation import completed_copies
 from ovarian_desktop.research.validation.subgroups import groups_of
@@ -178,6 +184,17 @@ def test_gaps_that_go_with_the_outcome_are_named_and_imputed():
     pooled, whole = validation.imputed.results["ca125"], validated(only("ca125", "age")).table
     assert pooled.cases == len(validation.cases)
     assert pooled.auc.low < whole.auc("ca125").value < pooled.auc.high
+
+
+def test_a_model_of_the_first_format_knows_its_training_file():
+    rows = [examine(row) for row in ROWS]
+    model = fit_risk_model(rows, ["Age"], name="Ours", source="", kernel="linear")
+    ages = [row["age"] for row in ROWS]
+    exact = replace(model.inputs[0], low=min(ages), median=np.median(ages), high=max(ages))
+    old = replace(model, inputs=(exact,))
+    assert exact != model.inputs[0]
+    assert are_training_cases(old, cases_of(ROWS))
+    assert not are_training_cases(old, cases_of([{**r, "age": r["age"] / 2 + 9} for r in ROWS]))
 
 
 def test_the_printed_equation_gives_the_models_risks():
