@@ -152,6 +152,12 @@ class DecisionChart(Chart):
     with_band: bool = False
     """Shade the first curve's confidence band."""
 
+    @property
+    def size(self) -> tuple[float, float]:  # type: ignore[override]
+        """Long names put the legend in one column, which must not squeeze the curves."""
+        one_column = max(map(len, self.curves)) > 30
+        return 5.0, 3.8 + 0.22 * len(self.curves) * one_column
+
     def draw(self, axes: "Axes") -> Key:
         first = next(iter(self.curves.values()))
         percents = 100 * first.thresholds

@@ -41,6 +41,8 @@ def write_submission(
 
     The rows of `cases` are those of the results' table. Returns the report's path.
     """
+    table = results.table
+    results = results.on(table.only(id for id in table.ids if table[id].scored.any()))
     further = [
         Section("Flow diagram", [flow_figure(cases)]),
         Section("Calibration with confidence bands", list(calibration_bands(results))),
@@ -90,7 +92,7 @@ def _predictions(
     columns: list[tuple[str, Iterable[object]]] = [
         ("study_code", [numbers[patient] for patient in patients]),
         ("malignant", table.outcomes.astype(int)),
-        *table.attributes.items(),
+        *((name, table.attributes[name]) for name in ("outcome", "postmenopausal")),
         *((title, grouping.labels) for title, grouping in groups.items()),
     ]
     for each in table.predictors:

@@ -11,7 +11,6 @@ from itertools import compress
 
 import numpy as np
 
-from ovarian_desktop.models.inputs import exact_inputs, rounded_inputs
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import listed
@@ -19,8 +18,14 @@ from ovarian_desktop.exam.variables import CA125
 from ovarian_desktop.learning.threads import one_thread
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.fitting import binary_outcomes
-from ovarian_desktop.models.inputs import STARTS, complete, describe_inputs, design, shared_columns
-from ovarian_desktop.models.privacy import without_patients
+from ovarian_desktop.models.inputs import (
+    STARTS,
+    complete,
+    design,
+    exact_inputs,
+    rounded_inputs,
+    shared_columns,
+)
 from ovarian_desktop.models.recalibration import adnex_model
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.progress import Progress, portion, silent

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.options import ImportOptions
@@ -17,6 +16,7 @@ from ovarian_desktop.reports.document import Table
 from ovarian_desktop.reports.submission.equation import equations
 from ovarian_desktop.reports.validation.report import validation_report
 from ovarian_desktop.reports.validation.summary import validation_figures
+from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.files import CaseFile
 from ovarian_desktop.research.validation.external import (
