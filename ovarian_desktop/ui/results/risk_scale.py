@@ -27,6 +27,8 @@ class RiskScalePicture(Picture):
 
     def show_risk(self, scale: RiskScale, risk: Risk | None) -> None:
         patient = (risk.low, risk.risk, risk.high) if risk else None
+        if risk and not risk.has_interval:
+            patient = (risk.risk, risk.risk, risk.risk)
         if (scale, patient) != (self._scale, self._patient):
             self._scale, self._patient = scale, patient
             self.update()
