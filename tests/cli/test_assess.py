@@ -131,3 +131,11 @@ def test_assessing_loads_none_of_the_slow_libraries(tmp_path):
     write(tmp_path / "in.csv", [answers()])
     result = run_as_program("assess", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
     assert (result.returncode, result.stdout.strip()) == (0, "")
+
+
+def test_the_outcome_is_carried_through_as_it_is_written(assess):
+    rows = assess(answers(histology="0"), answers(), answers(CANCER, histology="Invasive"))
+    assert [list(row.items())[-1] for row in rows] == [
+        ("outcome", text) for text in ("0", "", "Invasive")
+    ]
+    assert "outcome" not in assess(answers())[0]

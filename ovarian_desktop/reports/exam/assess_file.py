@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ovarian_desktop.assessment.results import Models, demonstration_models
-from ovarian_desktop.exchange.tables.importing import read_exams
+from ovarian_desktop.exchange.tables.importing import Imported, read_exams
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.models.card import TopLineRole
@@ -36,11 +36,20 @@ def assess_file(
     rows = assess_table(read.findings, models, settings, portion(progress, 0.3, 0.85))
     progress(0.85, "Writing")
     names = column_names()
-    if any(outcomes := [lesion.values.get("outcome") for lesion in read.findings]):
+    if outcomes := _outcomes(read):
         names += ("outcome",)
         rows = [(*row, outcome) for row, outcome in zip(rows, outcomes, strict=True)]
     write_table(output, names, rows)
     return "\n".join((read.summary, *read.notes))
+
+
+def _outcomes(read: Imported) -> list[str]:
+    """The file's outcome column as it is written: its coding is not guessed here."""
+    for column in read.table.columns:
+        if column.match and column.match.field.name == "outcome":
+            cells = zip(read.table.rows, column.cells, strict=True)
+            return [column.texts[cell] for row, cell in cells if row not in read.left_out]
+    return []
 
 
 def _with_file(models: Models, path: Path) -> Models:
