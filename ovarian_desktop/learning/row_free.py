@@ -33,8 +33,8 @@ _VALUES_PER_LANDMARK = 4
 _FEWEST_LANDMARKS = 24
 _MOST_ROWS = 3000
 _SURROGATE_WEIGHT = 0.1
-_STRETCHES = (1, 1, 1, 1.5, 2)
-"""Some surrogates lie further out, so that the copy holds for unusual cases too."""
+_STRETCHES = (0.7, 0.8, 0.9, 1, 1, 1, 1, 1.5, 2)
+"""Real rows crowd the centre and reach further out than normal ones, so the copy must too."""
 _CLOSENESS = 100
 """The copy's γ over the model's: its targets are free of noise."""
 _VARIANCE_LANDMARKS = 96
@@ -121,8 +121,10 @@ def _ridge(cases: WeightedCases, factor: Factor, gamma: float) -> Latent:
 
 def _rbf_posterior(model: LSSVM, sigma: float, Z: Floats, function: Latent) -> Posterior:
     """With the variance that as many surrogate cases would leave, scaled to the model's own."""
-    posterior = model.probabilities
-    draws = surrogates(Z, _VARIANCE_CASES) * (model.standardiser.gain > 0)
+    posterior, centres = model.probabilities, model.function.basis.centres
+    # A pruned model was fitted to the cases near its boundary alone, and those are its centres.
+    fitted = centres if len(centres) == model.support_vectors else Z
+    draws = surrogates(fitted, _VARIANCE_CASES) * (model.standardiser.gain > 0)
     factor, outputs = rbf_factor(draws[:_VARIANCE_LANDMARKS], sigma), function(draws)
     positives = np.clip(model.prevalence * len(draws), 2, len(draws) - 2)
     y = np.argsort(-outputs).argsort() < positives
@@ -133,7 +135,8 @@ def _rbf_posterior(model: LSSVM, sigma: float, Z: Floats, function: Latent) -> P
 
     sample, found = _at_most(Z, 128), solution.variance
     ratios = posterior.latent_variance(posterior.basis(sample)) / found(factor.basis(sample))
-    ratio = max(_two_digits(np.median(ratios, keepdims=True)).item(), 1e-12)
+    # Above the median, since too wide an interval is the safer error.
+    ratio = max(_two_digits(np.quantile(ratios, [0.75])).item(), 1e-12)
     variance = Variance(
         found.root, ratio * found.scales, ratio * found.linear, ratio * found.constant
     )

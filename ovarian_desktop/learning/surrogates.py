@@ -8,7 +8,7 @@ import numpy as np
 
 from ovarian_desktop.learning.arrays import Floats
 
-_MOST_GROUPS = 8
+_MOST_GROUPS = 16
 _SMALLEST_GROUP = 50
 _LEAST_DEVIATION = 0.2
 _LEAST_EIGENVALUE = 0.1

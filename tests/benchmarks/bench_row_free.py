@@ -18,7 +18,7 @@ RECIPES = {"RBF": {}, "pruned RBF": {"prune": True}}
 
 
 def held_out_loss(name, X, y):
-    splits = list(StratifiedShuffleSplit(10, test_size=1 / 3, random_state=1).split(X, y))
+    splits = list(StratifiedShuffleSplit(10, test_size=1 / 3, random_state=2).split(X, y))
     for recipe, options in RECIPES.items():
         losses = []
         for train, test in splits:

@@ -31,9 +31,7 @@ OLD_FILES = sorted((Path(__file__).parent / "format_1").glob("*.ovmodel"))
 
 
 def exact_and_written(cases=CASES, **options):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "without_patients", lambda model, rows: model)
-        exact = fitting.fit_risk_model(cases, NAMES, **options)
+    exact = fitting.fit_risk_model(cases, NAMES, row_free=False, **options)
     return exact, from_bytes(to_bytes(fitting.fit_risk_model(cases, NAMES, **options)))
 
 
