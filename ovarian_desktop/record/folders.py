@@ -33,7 +33,7 @@ def replaced_records() -> list[Path]:
 
 
 def outside_the_program(path: Path) -> Path:
-    """`path`, unless it would leave patients' rows where the program is shipped from."""
+    """`path`, unless it would leave a clinic's model where the program is shipped from."""
     if any(map(path.resolve().is_relative_to, OWN_FOLDERS)):
-        raise Refusal("A model holds patients' rows: save it outside the program's own folders.")
+        raise Refusal("Save a clinic's model outside the program's own folders.")
     return outside_the_record(path)

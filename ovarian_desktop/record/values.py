@@ -328,7 +328,7 @@ class Activation:
 class Traces:
     cases: list[int]
     models: list[LocalModel]
-    """Those trained on her. A kernel model holds her findings, though not her name or ID."""
+    """Those trained on her. One from format 1 may hold her findings, without name or ID."""
     copies: list[str]
     """Exports, manual backups and replaced records that may hold her, and that erasing leaves."""
     unfinished: str = ""
