@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ovarian_desktop.exam.exam import LESION_ID
+from ovarian_desktop.exam.exam import LESION_ID, parse_texts
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.parsing import AsTyped, plain
@@ -114,6 +114,6 @@ def _rows(case: Outgoing, names: bool) -> Iterator[dict[str, object]]:
             # A plan of one's own is in error without a reason, so the cell cannot be empty.
             row["own_plan_reason"] = row.get("own_plan_reason") and "withheld"
             if lesion.problems:  # an unreadable answer may be anything, and its problem quotes it
-                row |= dict.fromkeys(lesion.problems)
+                row |= dict.fromkeys(parse_texts(typed)[1], "unreadable")
                 row["problems"] = f"in error: {', '.join(lesion.problems)}"
         yield row

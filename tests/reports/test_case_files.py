@@ -275,7 +275,7 @@ def test_a_reversed_outcome_is_refused(clinic):
 def test_an_export_names_nobody_unless_asked(clinic, tmp_path, name):
     texts = {each: "Wombat" for each in PERSONAL if FIELDS[each].kind is Kind.TEXT}
     more = {"birth_date": date(1990, 7, 9), "own_action": "oncology", "HE4": 80.0, "Tel": 5550123.0}
-    saved = save_exam(clinic, assessed(answers(HER, texts, more, ca125=">5000", pi="Wombat")))
+    saved = save_exam(clinic, assessed(answers(HER, texts, more, ca125=">5000")))
     clinic.outcomes.enter(saved, {0: Histology("invasive", "Wombat", date(2026, 4, 1), "IC")})
     (row,) = exported(clinic, tmp_path / "plain.csv", keep=["he4"])
     assert not re.search("Wombat|admin|1990|5550123", repr(row))
@@ -286,10 +286,22 @@ def test_an_export_names_nobody_unless_asked(clinic, tmp_path, name):
     assert read_cases(tmp_path / name).findings[0].values["patient_id"] == row["patient_id"]
     assert import_file(clinic, tmp_path / name) == Tally(0, 1, 0, {})
     (row,) = exported(clinic, tmp_path / "named.csv", names=True)
-    assert {row[each] for each in (*texts, "diagnosis", "pi")} == {"Wombat"}
+    assert {row[each] for each in (*texts, "diagnosis")} == {"Wombat"}
     assert (row["birth_date"], row["Tel"]) == ("1990-07-09", "5550123")
     how = [entry.detail.split(", to ")[0] for entry in clinic.audit.trail("exported")]
     assert how == ["with names", "under study codes", "under study codes, with HE4"]
+
+
+def test_an_answer_in_error_is_exported_in_error_but_not_quoted(clinic, tmp_path):
+    save_exam(clinic, assessed(answers(HER, ca125="Wombat", solid_mm=20.0)))
+    (row,) = exported(clinic, tmp_path / "cases.csv")
+    assert "Wombat" not in repr(row)
+    assert (row["ca125"], row["lesion_type"], row["solid_mm"]) == (
+        "unreadable",
+        "unilocular",
+        "20 mm",
+    )
+    assert exported(clinic, tmp_path / "cases.csv", names=True)[0]["ca125"] == "Wombat"
 
 
 def test_a_new_exam_under_a_study_code_is_filed_under_her_id(clinic):

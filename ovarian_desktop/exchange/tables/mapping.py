@@ -24,7 +24,8 @@ from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 
 SIMULATED = "simulated"
 BOOKKEEPING = re.compile(
-    r"redcap_.*|.*_complete|complete\?.*|repeat inst(ance|rument)|event name|filter_\$|unnamed.*",
+    r"redcap_.*|.*_complete|complete\?.*|repeat inst(ance|rument)|event name|filter_\$|unnamed.*"
+    r"|case_number|case_version|lesion_number",  # the record's own, in its exports
     re.IGNORECASE,
 )
 _SAMPLE = 300

@@ -20,7 +20,7 @@ from ovarian_desktop.ui.widgets.table import TableView
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label
 from ovarian_desktop.ui.widgets.worker import Worker
 
-_MOST_SHOWN = 6
+_MOST_SHOWN, _GAP = 6, 2
 
 
 def export_to_file(window: QWidget, clinic: Clinic) -> None:
@@ -43,8 +43,8 @@ def export_to_file(window: QWidget, clinic: Clinic) -> None:
     dialog = FormDialog(
         window,
         "Export all cases",
-        "Each patient has a study code in place of her ID. To see whose it is, search for it in "
-        f"the Cases tab. {path.name} is not encrypted, and still holds ages and exam dates, so "
+        "Unless you include IDs, each patient has a study code. To see whose it is, search for it "
+        f"in the Cases tab. {path.name} is not encrypted, and still holds ages and exam dates, so "
         "keep it safe.",
         {"Include IDs, names, dates of birth, free text and all own columns": names},
         "Export",
@@ -62,6 +62,7 @@ class _ColumnList(QWidget):
         super().__init__()
         self.list = QListWidget()
         self.list.setAccessibleName(title)
+        self.list.setSpacing(_GAP)
         self.list.itemChanged.connect(self._ticked)
         self.setLayout(column(label(title, wrap=True), self.list, spacing=4))
 
@@ -73,7 +74,8 @@ class _ColumnList(QWidget):
             item = QListWidgetItem(name)
             item.setCheckState(Qt.CheckState.Unchecked)
             self.list.addItem(item)
-        self.list.setFixedHeight(min(len(names), _MOST_SHOWN) * self.list.sizeHintForRow(0) + 8)
+        pitch = self.list.sizeHintForRow(0) + 2 * _GAP
+        self.list.setFixedHeight(min(len(names), _MOST_SHOWN) * pitch + 3 * _GAP)
         self.setHidden(not names)
 
     def _ticked(self, item: QListWidgetItem) -> None:
