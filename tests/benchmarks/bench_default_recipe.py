@@ -1,8 +1,10 @@
 """The default recipe's held-out log loss, against the single recipes that it chooses among.
 
-On the outside sets it is the mean of ten 3:1 splits. On simulated patients it is the mean of twelve
-training sets, tested on 5,000 other patients.
+On the outside sets it is the mean of thirty 3:1 splits (eight of the largest). On simulated
+patients it is the mean of twelve training sets, tested on 5,000 other patients.
 """
+
+from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -14,7 +16,9 @@ from sklearn.preprocessing import StandardScaler
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exchange.tables.options import ImportOptions
+from ovarian_desktop.learning.priors import expit
 from ovarian_desktop.progress import silent
+from ovarian_desktop.research.training.adoption import Adoption, adopt
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.exploration import explore
 from ovarian_desktop.research.training.files import CaseFile
@@ -52,6 +56,16 @@ def simulated(cases, seed):
     return assemble([Source("simulated", [examine(row) for row in simulate(cases, seed)])])
 
 
+def as_adnex_says(cases, seed, shift=0):
+    """The same exams, with outcomes drawn from ADNEX's risks after a shift of its log-odds."""
+    rows = simulate(cases, seed)
+    risks = expit([adnex(examine(row)).log_odds + shift for row in rows])
+    drawn = np.random.default_rng([seed, 1]).random(cases) < risks
+    outcomes = np.where(drawn, "malignant", "benign").tolist()
+    findings = [examine(row | {"outcome": each}) for row, each in zip(rows, outcomes, strict=True)]
+    return assemble([Source("simulated", findings)])
+
+
 def prepared(cases, recipe):
     """The cases that `train` would use, and its way of fitting some of them."""
     data = explore(cases)
@@ -68,7 +82,9 @@ def loss(model, test):
 def on_outside_set(name, cases):
     eligible, default = prepared(cases, Recipe())
     rbf = prepared(cases, PRUNED_RBF)[1]
-    splits = StratifiedShuffleSplit(10, test_size=0.25, random_state=0)
+    splits = StratifiedShuffleSplit(
+        30 if len(eligible) < 1000 else 8, test_size=0.25, random_state=0
+    )
     pairs = [map(eligible.take, each) for each in splits.split(eligible.used, eligible.malignant)]
     yield from compared(name, pairs, default, rbf)
     if name in ("Ripley", "Pima"):
@@ -89,8 +105,40 @@ def compared(name, pairs, default, rbf):
     yield Row(f"Default recipe, {name}", ours, min(others), against, 1.02, "log loss")
 
 
+def in_another_hospital():
+    """Trained on Soochow's age and CA 125, and tested on the ADNEX sample."""
+    soochow, test = (outside(*OUTSIDE[name]) for name in ("Soochow", "ADNEX sample"))
+    (eligible, default), (_, rbf) = (
+        prepared(soochow, replace(each, inputs=("Age", "L_CA125")))
+        for each in (Recipe(), PRUNED_RBF)
+    )
+    name, benign = "Soochow to another hospital", test.take(np.flatnonzero(~test.malignant))
+    yield from compared(name, [(eligible, test)], default, rbf)
+    ours, theirs = (
+        (filled_risks(fit(eligible), benign.findings) >= 0.1).sum() for fit in (default, rbf)
+    )
+    yield Row(f"{name}: referred", ours, theirs, "pruned RBF", unit=f"of {len(benign)} benign")
+
+
+def where_adnex_is_right():
+    """No model can beat ADNEX here, so this is what training costs with nothing to correct."""
+    test = as_adnex_says(5000, 999)
+    published = log_loss(test.malignant, [adnex(lesion).risk for lesion in test.findings])
+    yield Row("ADNEX, where it is right", published, unit="log loss")
+    for size in (140, 420, 1000):
+        fits = (prepared(as_adnex_says(size, 100 + seed), Recipe()) for seed in range(12))
+        ours = np.mean([loss(fit(cases), test) for cases, fit in fits])
+        yield Row(f"Default recipe, {size:,} such patients", ours, unit="log loss")
+    for shift in (0, -1, 1):
+        clinics = (adopt(as_adnex_says(140, seed, shift), Adoption()).main for seed in range(60))
+        passed = sum(set(each.checks.failed) == {"real-patients"} for each in clinics)
+        yield Row(f"Recalibration passes, 140 cases, ADNEX off by {shift}", passed, unit="of 60")
+
+
 def run():
+    yield from where_adnex_is_right()
     if (SHARED / "data").is_dir():
+        yield from in_another_hospital()
         for name, file in OUTSIDE.items():
             yield from on_outside_set(name, outside(*file))
     test = simulated(5000, 999)

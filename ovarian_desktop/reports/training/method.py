@@ -11,7 +11,12 @@ from ovarian_desktop.reports.wording import decimal
 from ovarian_desktop.research.training.candidate import Candidate
 from ovarian_desktop.research.training.fitting import MOST_SELECTED
 from ovarian_desktop.research.training.recipe import Recipe
-from ovarian_desktop.research.training.recipe_choice import LEAST_GAIN, ModelForm, forms_of
+from ovarian_desktop.research.training.recipe_choice import (
+    LEAST_GAIN,
+    LEAST_SPARED,
+    ModelForm,
+    forms_of,
+)
 
 _SELECTION = {
     "none": "All were used.",
@@ -109,7 +114,8 @@ def _learner(recipe: Recipe, has_ca125: bool) -> Iterator[str]:
         if others and recipe.posterior == "calibrated":
             yield (
                 f"The {first} stood unless {listed((f'the {each}' for each in others), 'or')} "
-                f"lowered the leave-one-out log loss by {LEAST_GAIN:.0%} and by a standard error."
+                f"lowered the leave-one-out log loss by {LEAST_GAIN:.0%} and by a standard error, "
+                f"and put at least {LEAST_SPARED:.0%} as many benign cases under a risk of 10%."
             )
         if recipe.kernel == "auto":
             yield (
@@ -117,7 +123,9 @@ def _learner(recipe: Recipe, has_ca125: bool) -> Iterator[str]:
                 "to the linear kernel."
             )
         if recipe.kernel == "auto" and not recipe.inputs:
-            yield "Papillations were no input of a hybrid, or of a linear model whose risk so fell."
+            yield "If a plain linear model's did too, papillations were dropped from its inputs."
+        if recipe.hybrid is None or (recipe.hybrid and not recipe.inputs):
+            yield "A hybrid had the papillations through ADNEX alone."
     forms = (form for form in forms_of(recipe) if not form.hybrid and recipe.prunes(form.kernel))
     if pruned := listed((f"the {form_name(form)}" for form in forms), "or"):
         yield f"Cases with negative support values were pruned from {pruned}."

@@ -7,10 +7,10 @@ from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.document import Table
-from ovarian_desktop.reports.wording import percent
+from ovarian_desktop.reports.wording import decimal_interval, percent
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
 from ovarian_desktop.research.training.checks import ActivationChecks
-from ovarian_desktop.research.training.top_line import Referrals
+from ovarian_desktop.research.training.top_line import ADNEX, Referrals
 
 ROLES = {
     TopLineRole.REPLACES_ADNEX: "Replaces ADNEX",
@@ -41,14 +41,14 @@ def top_line_sentence(candidate: Candidate) -> str:
 
 def _reason(checks: ActivationChecks) -> str:
     at = f"at {_threshold(checks)}"
+    if checks.role_reason == "clearly-better":
+        return f"{_gain(checks)}, and its net benefit {at} was no lower."
     return {
         "tumour-types": "A model of tumour types never joins the top line.",
         "refer-all": f"Its net benefit {at} is no better than that of referring everyone, so it "
         "can never join the top line.",
         "too-few": f"It was not compared with ADNEX on {checks.fewest} benign and "
         f"{checks.fewest} malignant held-out cases.",
-        "clearly-better": f"It was clearly better on held-out cases, and its net benefit {at} was "
-        "no lower.",
         "no-lower": f"That rule's net benefit {at} was no lower than ADNEX's, but the held-out "
         "cases did not support replacing ADNEX.",
         "lower": f"With it, the net benefit {at} would be lower than ADNEX's, or no better than "
@@ -56,6 +56,13 @@ def _reason(checks: ActivationChecks) -> str:
         "adds-nothing": "The held-out cases did not support replacing ADNEX, and its risk was "
         "never the higher of the two.",
     }[checks.role_reason]
+
+
+def _gain(checks: ActivationChecks) -> str:
+    if checks.original == ADNEX:
+        return "Held-out cases bore out the correction"
+    gain = decimal_interval(checks.log_loss_gain(ADNEX))
+    return f"It was clearly better on held-out cases, with a log loss lower by {gain}"
 
 
 def referral_sentence(part: ValidatedModel) -> str:

@@ -61,12 +61,15 @@ def _fit_risk(
     search = "rbf" if recipe.kernel == "auto" else recipe.kernel
     chosen = _selected(findings, malignant.tolist(), names, logged, recipe, search, progress)
     # Beside the solid part and the wall, which it also changes, a papillation's own weight is
-    # small, and now and then negative by chance. Inputs that the user named are left alone.
-    fewer = [name for name in chosen if recipe.inputs or variable(name).field != "papillations"]
+    # small, and now and then negative by chance. Inputs that the user named are left alone,
+    # but for a hybrid that she did not ask for: it has the papillations through ADNEX.
+    fewer = [name for name in chosen if variable(name).field != "papillations"] or chosen
+    if recipe.inputs and recipe.hybrid is not None:
+        fewer = chosen
 
     def fit(form: ModelForm, papillations: bool = True, *, final: bool = True) -> RiskModel:
         progress(0.9, "Fitting")
-        inputs = chosen if papillations and not form.hybrid else fewer or chosen
+        inputs = chosen if papillations and not form.hybrid else fewer
         if form.hybrid and CA125 in names and CA125 not in inputs:
             inputs = [*inputs, CA125]  # It decides which of the two ADNEX models is the start.
         return fit_risk_model(
@@ -88,10 +91,8 @@ def _fit_risk(
     if recipe.kernel != "auto":
         return fit(best)
     linear = best._replace(kernel="linear")
-    attempts = dict.fromkeys(
-        [(best, True), (linear, True), (linear, best.hybrid or fewer == chosen)]
-    )
-    *earlier, last = attempts
+    must_keep = best.hybrid or bool(recipe.inputs) or fewer == chosen
+    *earlier, last = dict.fromkeys([(best, True), (linear, True), (linear, must_keep)])
     for attempt in earlier:
         if (falling_share(model := fit(*attempt), findings) or 0) <= MOST_FALLING:
             return model

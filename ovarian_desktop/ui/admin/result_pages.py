@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.training.cases import data_warnings, next_step
-from ovarian_desktop.reports.training.cautions import cautions
+from ovarian_desktop.reports.training.cautions import cautions, form_name
 from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding, summary, verdict
 from ovarian_desktop.reports.training.top_line import referral_sentence, top_line_sentence
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
 from ovarian_desktop.research.training.exploration import Exploration
+from ovarian_desktop.research.training.recipe_choice import ModelForm
 from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
@@ -70,6 +72,7 @@ class ComparePage(QWidget):
         """`documents` are those of the candidate's parts, and `subgroups` titles by name."""
         super().__init__()
         self._parts, self._documents = candidate.parts, documents
+        self._trained = candidate.recipe is not None
         self.verdict = NoticeLabel()
         self.view = DocumentView("The comparison")
         self.part = choice({0: "The candidate", 1: "Its companion without CA 125"})
@@ -102,6 +105,8 @@ class ComparePage(QWidget):
         worse = any(each.verdict == "worse" for each in comparisons)
         sentence = verdict(part, "companion" if at else "candidate")
         remarks = cautions(part)
+        if self._trained and isinstance(part.model, RiskModel):
+            sentence += f" It is the {form_name(ModelForm.of(part.model))}."
         worse = worse and part.checks.original != ADNEX
         text = "\n".join((sentence, summary(part), *remarks))
         self.verdict.say(text, "caution" if worse else "info")

@@ -160,9 +160,14 @@ class TrainPage(QWidget):
         for position in range(2):
             cards.setStretch(position, 1)
         self._choices.setLayout(cards)
-        enough = label(next_step(self._explored), "title", wrap=True)
+        enough = label(next_step(self._explored), "heading", wrap=True)
+        more = label(
+            "Other kinds of model, a model file from elsewhere, the inputs.", "muted", wrap=True
+        )
         page, summary = QWidget(), Card(enough, self._about, row(self.go, None), spacing=12)
-        page.setLayout(layout := column(summary, row(self.advanced, None), self._choices))
+        toggle = row(self.advanced, more)
+        page.setLayout(layout := column(summary, toggle, self._choices))
+        toggle.setStretch(1, 1)
         layout.setStretchFactor(self._choices, 1)
         layout.addStretch()
         self.setLayout(column(scrolling(page, "Recipe")))

@@ -15,7 +15,7 @@ from ovarian_desktop.research.training.candidate import train
 from ovarian_desktop.research.training.cross_validation import tested as rows_tested
 from ovarian_desktop.research.training.fitting import fit_recipe
 from ovarian_desktop.research.training.recipe import Recipe
-from ovarian_desktop.research.training.recipe_choice import ModelForm
+from ovarian_desktop.research.training.recipe_choice import ModelForm, clearly_better
 
 LINEAR = Recipe(kernel="linear", prune=False, hybrid=False)
 TYPES = Recipe(four_classes=True, validation="temporal")
@@ -272,6 +272,14 @@ def test_the_linear_kernel_stands_unless_the_rbf_is_clearly_better(curved, kerne
     ]
     model = fit_recipe(findings, ("A", "B"), Recipe(hybrid=False), silent)
     assert model.fitted.kernel == kernel
+
+
+def test_a_lower_log_loss_does_not_make_up_for_risks_that_level_off():
+    truth = np.linspace(-6, 6, 400)
+    malignant = np.random.default_rng(0).random(400) < 1 / (1 + np.exp(-truth))
+    flat = truth / 2.5
+    assert clearly_better(truth, flat, malignant)
+    assert not clearly_better(truth.clip(-2.1), flat, malignant)
 
 
 def test_default_names_tell_the_models_of_one_day_apart(rows, cases_of):
