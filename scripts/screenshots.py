@@ -100,6 +100,7 @@ def record_and_training(window: Window) -> None:
     data.go.click()
     train = first(window, TrainPage)
     first(window, Workbench).steps.setCurrentIndex(Step.TRAIN)
+    train.advanced.click()
     photograph(window, "admin-train")
     train.go.click()
     photograph(window, "admin")
