@@ -88,6 +88,7 @@ def referral_table(part: ValidatedModel) -> Table:
             f" The top line also refers every O-RADS 5 lesion; its rows are of {cases:,} held-out "
             "cases."
         )
+        note += " This model is shown as if it had passed its checks." if checks.failed else ""
     rows |= {"This model's risk alone": referrals.alone, "Referring everyone": referrals.everyone}
     if checks.policy.prevalence is not None:
         note += f" Cases are weighted to the clinic's prevalence, {checks.policy.prevalence:.0%}."

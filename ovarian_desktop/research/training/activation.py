@@ -96,7 +96,14 @@ def activate(clinic: Clinic, candidate: Candidate, summary: Summary) -> LocalMod
     model = candidate.model
     kind: ModelKind = "type" if types_of(model) else "risk"
     current = clinic.models.active(kind)
-    if current and current.notes["version"] == model.card.version:
+    policy = candidate.main.checks.policy
+    if policy.terms != referral_policy(load_settings()).terms:
+        raise Refusal("The referral risk or the prevalence has changed. Validate the model again.")
+    if (
+        current
+        and current.notes["version"] == model.card.version
+        and is_judged_for(current, policy)
+    ):
         raise Refusal(f"This model is already in use, as {current.name}.")
     if current and current.id != candidate.compared_with:
         raise Refusal(
@@ -113,11 +120,17 @@ def activate(clinic: Clinic, candidate: Candidate, summary: Summary) -> LocalMod
             "validation": summary(candidate.main),
             "joins_top_line": model.card.joins_top_line,
             "top_line": model.card.top_line,
+            "judged_for": policy.terms,
         },
         trained_on=candidate.fitted_to,
     )
     clinic.models.activate(entry.id)
     return entry
+
+
+def is_judged_for(entry: LocalModel, policy: ReferralPolicy) -> bool:
+    """Whether its place in the top line was earned at this referral risk and prevalence."""
+    return tuple(entry.notes.get("judged_for", ())) == policy.terms
 
 
 def export(clinic: Clinic | None, candidate: Candidate, path: Path) -> None:

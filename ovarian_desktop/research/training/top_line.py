@@ -36,6 +36,11 @@ class ReferralPolicy:
     """By id, for the local models. An exam moves their risks from this to the clinic's."""
     active_role: TopLineRole = TopLineRole.PANEL_ONLY
 
+    @property
+    def terms(self) -> tuple[float, float | None]:
+        """The settings on which a model's role depends."""
+        return self.threshold, self.prevalence
+
 
 @dataclass(frozen=True)
 class Referrals:

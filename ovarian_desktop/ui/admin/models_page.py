@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.models.card import TopLineRole
@@ -11,6 +12,8 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import LocalModel
 from ovarian_desktop.reports.training.report import PRIVACY
 from ovarian_desktop.reports.training.top_line import ROLES
+from ovarian_desktop.research.training.activation import is_judged_for, referral_policy
+from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import column, row, scrolling
@@ -31,9 +34,9 @@ def where_to_export(parent: QWidget) -> Path | None:
 
 
 class ModelsPage(QWidget):
-    def __init__(self, clinic: Clinic, change: Change) -> None:
+    def __init__(self, clinic: Clinic, session: Session, change: Change) -> None:
         super().__init__()
-        self._clinic, self._change = clinic, change
+        self._clinic, self._session, self._change = clinic, session, change
         self._models = clinic.models.listed()
         header = ("Model", "Version", "Kind", "In use", "Top line", "Added", "By")
         self.table = TableView("The clinic's models", header)
@@ -48,13 +51,13 @@ class ModelsPage(QWidget):
             ]
         )
         self._validation = label(wrap=True)
-        self._erased = NoticeLabel()
+        self._erased, self.outdated = NoticeLabel(), NoticeLabel()
         self.use = button("Use this model…", self._use)
         self.stop = button("Stop using it…", self._stop)
         self.export = button("Export…", self._export)
         self.delete = button("Delete…", self._delete)
         self.go = button("Roll back…", self._roll_back)
-        details = (self._validation, self._erased)
+        details = (self._validation, self._erased, self.outdated)
         buttons = row(self.use, self.stop, self.export, self.delete, None, self.go)
         page = QWidget()
         page.setLayout(column(self.table, *details, buttons, label("History", "heading"), history))
@@ -77,6 +80,17 @@ class ModelsPage(QWidget):
             "was shaped by their data: train a new one, and delete it."
         )
         self._erased.say(erased if model.erased_patients else "", "caution")
+        judged = is_judged_for(model, referral_policy(self._session.settings))
+        outdated = (
+            "Its place in the top line was not judged at today's referral risk and prevalence. "
+            "Train or validate it again, and activate the result."
+        )
+        self.outdated.say(
+            outdated if model.notes["joins_top_line"] and not judged else "", "caution"
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._offer_actions()  # The settings may have changed meanwhile.
 
     def _use(self) -> None:
         model, clinic = self._selected, self._clinic

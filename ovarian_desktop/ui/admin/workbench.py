@@ -105,7 +105,8 @@ class Workbench(QWidget):
         clinic = self._login.clinic
         self._data.saved.setEnabled(clinic is not None)
         has_models = clinic and clinic.models.listed()
-        self._put(Step.MODELS, ModelsPage(clinic, self._change) if clinic and has_models else None)
+        page = ModelsPage(clinic, self._session, self._change) if clinic and has_models else None
+        self._put(Step.MODELS, page)
 
     def _empty_state(self, title: str, advice: str, first: Step) -> EmptyState:
         go_back = button(f"Go to {first.name.capitalize()}", lambda: self._go(first), "primary")

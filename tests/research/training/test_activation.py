@@ -5,7 +5,7 @@ import pytest
 
 from ovarian_desktop.locations import TRAINED_MODELS
 from ovarian_desktop.record.clinic import models_in_use
-from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.record.settings import Settings, save_settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.training.checks import results_of, summary
 from ovarian_desktop.research.training import activation
@@ -87,6 +87,18 @@ def test_a_candidate_cannot_replace_a_model_that_it_never_met(clinic, table, cas
         activate(clinic, weaker)
     with pytest.raises(Refusal, match="already in use"):
         activate(clinic, full)
+
+
+def test_a_role_holds_for_the_settings_at_which_it_was_judged(clinic, table, cases_of):
+    before = train_for_clinic(clinic, cases_of(table), FULL)
+    entry = activate(clinic, before)
+    save_settings(changed := Settings(referral_risk=0.2))
+
+    assert not activation.is_judged_for(entry, activation.referral_policy(changed))
+    with pytest.raises(Refusal, match="Validate the model again"):
+        activate(clinic, before)
+    again = activate(clinic, train_for_clinic(clinic, cases_of(table), FULL))
+    assert activation.is_judged_for(again, activation.referral_policy(changed))
 
 
 def test_once_there_is_a_record_training_needs_an_administrator(clinic, table, cases_of):

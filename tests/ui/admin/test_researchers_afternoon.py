@@ -109,6 +109,7 @@ def test_a_small_clinic_is_led_to_recalibrate_adnex(researcher, window, tmp_path
 
     researcher.activate()
     assert "Replaces ADNEX" in researcher.page.table.rows[0]
+    assert not researcher.page.outdated.text()
     assert window.session.models.risk.card.top_line is TopLineRole.REPLACES_ADNEX
 
 

@@ -2,7 +2,8 @@ import gc
 import weakref
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from ovarian_desktop.cohorts.simulation import simulate
@@ -148,7 +149,10 @@ def test_the_inputs_follow_the_kind_of_model_until_the_user_picks_her_own(window
     researcher.onward()
     page = researcher.page
     assert page.go.isVisible() and not page.model.isVisible(), "one button, until Advanced"
-    researcher.open_advanced()
+    page.advanced.setFocus()
+    QTest.keyClick(page.advanced, Qt.Key.Key_Space)
+    QTest.keyClick(page.advanced, Qt.Key.Key_Tab)
+    assert window.focusWidget() is page.model
     researcher.choose(page.model, "Tumour")
     assert "papillary_flow" in page.ticked and page.recipe.inputs == ()
 
