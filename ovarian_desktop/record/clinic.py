@@ -80,7 +80,8 @@ class Clinic:
 
     @property
     def full_name(self) -> str:
-        return self.users.full_name()
+        """As reports print it: until one is given, the user name."""
+        return self.users.own().full_name or self.user
 
     @property
     def is_open(self) -> bool:

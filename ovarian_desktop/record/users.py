@@ -15,6 +15,7 @@ from ovarian_desktop.refusal import Refusal
 
 LONGEST_NAME, LONGEST_FULL_NAME = 64, 120
 _MANAGE = "manage users"
+_SET_FULL_NAME = "UPDATE users SET full_name = ? WHERE login = ?"
 
 
 class Users(Topic):
@@ -23,12 +24,14 @@ class Users(Topic):
             rows = db.execute("SELECT name, role, full_name FROM users ORDER BY login")
             return [User(name, Role(role), full) for name, role, full in rows]
 
-    def add(self, name: str, password: str, role: Role) -> None:
+    def add(self, name: str, password: str, role: Role, full_name: str = "") -> None:
+        full_name = _checked(full_name)
         slot = slot_for(self._account.database, name, password)
         with self._account.writing(_MANAGE) as db:
             if name_of(db, slot.owner):
                 raise Refusal(f"There is already a user called {name.strip()}.")
             enrol(db, name, role)
+            db.execute(_SET_FULL_NAME, (full_name, login_of(name)))
             put_slot(self._account.database, db, slot)
             self._account.note(db, "user added", f"{name.strip()}, {role}")
 
@@ -40,20 +43,19 @@ class Users(Topic):
             _keep_an_administrator(db)
             self._account.note(db, "role changed", f"{name}, {role}")
 
-    def full_name(self) -> str:
-        """The signed-in user's, as reports print it: until one is given, the user name."""
+    def own(self) -> User:
+        query = "SELECT name, role, full_name FROM users WHERE login = ?"
         with self._account.reading() as db:
-            return full_name_of(db, self._account.user)
+            name, role, full_name = db.execute(query, (login_of(self._account.user),)).fetchone()
+            return User(name, Role(role), full_name)
 
     def set_full_name(self, name: str, full_name: str) -> None:
         """Anyone may set their own. Reports that are signed keep the name that they have."""
-        full_name = " ".join(full_name.split())
-        if len(full_name) > LONGEST_FULL_NAME or not full_name.isprintable():
-            raise Refusal(f"A full name has at most {LONGEST_FULL_NAME} ordinary characters.")
+        full_name = _checked(full_name)
         is_own = login_of(name) == login_of(self._account.user)
         with self._account.writing("" if is_own else _MANAGE) as db:
             login = _existing(db, name)
-            db.execute("UPDATE users SET full_name = ? WHERE login = ?", (full_name, login))
+            db.execute(_SET_FULL_NAME, (full_name, login))
             self._account.note(db, "full name set", f"{name}: {full_name}")
 
     def remove(self, name: str) -> None:
@@ -112,6 +114,13 @@ def name_of(db: Connection, login: str) -> str:
     """The user's name as it was first written, or an empty text if there is no such user."""
     row = db.execute("SELECT name FROM users WHERE login = ?", (login,)).fetchone()
     return row[0] if row else ""
+
+
+def _checked(full_name: str) -> str:
+    full_name = " ".join(full_name.split())
+    if len(full_name) > LONGEST_FULL_NAME or not full_name.isprintable():
+        raise Refusal(f"A full name has at most {LONGEST_FULL_NAME} ordinary characters.")
+    return full_name
 
 
 def full_name_of(db: Connection, name: str) -> str:

@@ -1,30 +1,106 @@
-"""The commands that show and copy a report."""
+"""The commands that sign, show and copy a report. They act on the patient in view, and name her."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
 
-from ovarian_desktop.reports.exam.page import as_plain_text
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.page import ExamReport, as_plain_text
 from ovarian_desktop.reports.exam.report import omissions
+from ovarian_desktop.ui import menus
+from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.clinic.gate import Gate
+from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.exam.screen import ExamScreen
-from ovarian_desktop.ui.session import Session
-from ovarian_desktop.ui.widgets.messages import present
+from ovarian_desktop.ui.widgets.messages import present, showing_refusals
+from ovarian_desktop.ui.wording import patient
+
+if TYPE_CHECKING:
+    from ovarian_desktop.record.values import Version
+    from ovarian_desktop.ui.clinic.cases_tab import CasesTab
 
 
 class ReportCommands:
-    def __init__(self, screen: ExamScreen, session: Session, show_exam: Callable[[], None]) -> None:
-        self._screen, self._session, self._show_exam = screen, session, show_exam
+    """In the Cases tab, that is the chosen version. Anywhere else, the form comes into view."""
+
+    def __init__(
+        self, login: Login, saving: Saving, screen: ExamScreen, cases: Gate[CasesTab]
+    ) -> None:
+        self._login, self._saving, self._screen, self._cases = login, saving, screen, cases
+        self._open_exam, self._session = saving.open_exam, saving.open_exam.session
+
+    def add_to(self, menu: QMenu) -> None:
+        heading = menu.addAction("")
+        heading.setEnabled(False)
+        menu.aboutToShow.connect(lambda: heading.setText(self._whose().replace("&", "&&")))
+        menus.add(menu, "Si&gn the report…", "Ctrl+Shift+S", self.sign)
+        menus.add(menu, "&Report…", "Ctrl+P", self.preview)
+        menus.add(menu, "&Copy the report as text", "F9", self.copy)
+
+    def sign(self) -> None:
+        with showing_refusals(self._login.window):
+            if version := self._chosen():
+                self._saving.sign_saved(version)
+            else:
+                self._saving.save(sign=True)
 
     def preview(self) -> None:
         from ovarian_desktop.ui.report.dialog import ReportDialog
 
-        self._show_exam()
-        present(ReportDialog(self._session, self._screen.window()), modal=True)
+        window = self._login.window
+        self._with_report(
+            lambda saved: present(ReportDialog(self._session, window, saved), modal=True)
+        )
 
     def copy(self) -> None:
-        self._show_exam()
-        QGuiApplication.clipboard().setText(as_plain_text(self._session.report()))
-        if lacking := omissions(self._session.assessment):
-            self._screen.announce(f"! Copied as text. {lacking}", "caution")
+        self._with_report(self._copy)
+
+    def _copy(self, saved: ExamReport | None) -> None:
+        QGuiApplication.clipboard().setText(as_plain_text(saved or self._session.report()))
+        copied = f"The report of {self._whose()} is copied as text."
+        if self._cases.content and self._cases.isVisible():
+            self._cases.content.panel.done.say(copied, "good")
+        elif lacking := omissions(self._session.assessment):
+            self._screen.announce(f"! {copied} {lacking}", "caution")
         else:
-            self._screen.announce("✓ The report is copied as text.", "good")
+            self._screen.announce(f"✓ {copied}", "good")
+
+    def _with_report(self, then: Callable[[ExamReport | None], object]) -> None:
+        """`then` is given the report as it was issued, or None for the form's, which is unsaved."""
+        window, clinic = self._login.window, self._login.clinic
+        with showing_refusals(window):
+            if (version := self._chosen() or self._open_exam.as_issued) and clinic:
+                from ovarian_desktop.reports.exam.saved_report import saved_report
+
+                versions = clinic.cases.versions(version.of.case)
+                now = versions[-version.of.number]
+                then(saved_report(now, superseded=now is not versions[0]))
+            elif self._is_the_right_patient():
+                then(None)
+
+    def _is_the_right_patient(self) -> bool:
+        if (clinic := self._login.clinic) is None or self._session.is_example:
+            return True
+        from ovarian_desktop.ui.clinic.identity import may_report
+
+        return may_report(self._login.window, clinic, self._open_exam)
+
+    def _chosen(self) -> Version | None:
+        if not self._cases.isVisible():
+            self._open_exam.wanted.emit()
+            return None
+        if version := self._in_cases():
+            return version
+        raise Refusal("No case is chosen. Choose one in the list, or go to the Exam tab.")
+
+    def _in_cases(self) -> Version | None:
+        return self._cases.content.panel.in_view if self._cases.content else None
+
+    def _whose(self) -> str:
+        if not self._cases.isVisible():
+            return patient(self._session.exam)
+        return patient(version.exam) if (version := self._in_cases()) else "No case is chosen"

@@ -19,6 +19,7 @@ from ovarian_desktop.ui.clinic.gate import Gate
 from ovarian_desktop.ui.clinic.locking import Locking
 from ovarian_desktop.ui.clinic.menu import ClinicMenu
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
+from ovarian_desktop.ui.clinic.recall import PatientRecall
 from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.clinic.status import StatusLine
 from ovarian_desktop.ui.exam.screen import ExamScreen
@@ -60,12 +61,13 @@ class Window(QMainWindow):
         self.login = login = Login(self, session)
         self.open_exam = OpenExam(session, login)
         self.saving = saving = Saving(login, self.open_exam)
+        self.recall = PatientRecall(login, self.open_exam)
         self.locking = Locking(login, self.open_exam)
         self.status = StatusLine(login, self.open_exam, saving.sign_in)
         self.exam = ExamScreen(session)
         self.cases = Gate(login, "Saved exams", saving.sign_in, self._cases_tab)
         self.monitoring = Gate(login, "Monitoring", saving.sign_in, self._monitoring_tab)
-        self.reports = ReportCommands(self.exam, session, self.show_exam)
+        self.reports = ReportCommands(login, saving, self.exam, self.cases)
 
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Main tabs")
@@ -81,7 +83,8 @@ class Window(QMainWindow):
 
         self.exam.results.centre_question.answered.connect(self._answer_centre)
         login.changed.connect(self._name_examiner)
-        self.open_exam.opened.connect(self.show_exam)
+        login.cases_changed.connect(self._name_examiner)  # a first signature gives the full name
+        self.open_exam.wanted.connect(self.show_exam)
         self.status.scans_wanted.connect(self.show_cases)
         self.resize(SIZE)
         self.exam.form.focus("patient_id")
@@ -105,6 +108,10 @@ class Window(QMainWindow):
     def new_exam(self) -> None:
         self.show_exam()
         self.saving.load(Exam())
+
+    def save(self) -> None:
+        self.show_exam()
+        self.saving.save()
 
     def open_example(self, exam: Exam) -> None:
         self.show_exam()
@@ -147,12 +154,12 @@ class Window(QMainWindow):
         self.exam.form.resume()
 
     def _name_examiner(self) -> None:
-        self.exam.form.examiner = self.login.clinic.user if self.login.clinic else ""
+        self.exam.form.examiner = self.login.clinic.full_name if self.login.clinic else ""
 
     def _cases_tab(self, clinic: Clinic) -> CasesTab:
         from ovarian_desktop.ui.clinic.cases_tab import CasesTab
 
-        return CasesTab(self.login, clinic, self.saving)
+        return CasesTab(self.login, clinic, self.saving, self.reports.preview)
 
     def _monitoring_tab(self, clinic: Clinic) -> QWidget:
         from ovarian_desktop.ui.clinic.monitoring_tab import MonitoringTab
@@ -169,9 +176,8 @@ class Window(QMainWindow):
         bar = self.menuBar()
         bar.setNativeMenuBar(False)
         exam = menus.exam_menu(self.exam.form, self.show_exam, self.new_exam, self.open_example)
-        menus.add(exam, "&Save", "Ctrl+S", self.saving.save)
-        menus.add(exam, "&Report…", "Ctrl+P", self.reports.preview)
-        menus.add(exam, "&Copy the report as text", "F9", self.reports.copy)
+        menus.add(exam, "&Save", "Ctrl+S", self.save)
+        self.reports.add_to(exam)
         exam.addSeparator()
         menus.add(exam, "Se&ttings…", "Ctrl+,", self.open_settings)
         menus.add(exam, "&Quit", "Ctrl+Q", self.close)
@@ -188,6 +194,7 @@ class Window(QMainWindow):
         buttons = {
             "Ctrl+N": button("New exam", self.new_exam),
             "Ctrl+S": button("Save", self.saving.save),
+            "Ctrl+Shift+S": button("Sign", self.reports.sign),
             "Ctrl+P": button("Report", self.reports.preview, "primary"),
         }
         for key, each in buttons.items():

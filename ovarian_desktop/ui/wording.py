@@ -10,9 +10,19 @@ def moment(at: datetime) -> str:
 
 
 def sentences(*parts: str | None) -> str:
-    return " ".join(f"{part.removesuffix('.')}." for part in parts if part)
+    return " ".join(
+        part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part
+    )
 
 
 def patient(exam: Exam) -> str:
     parts = (exam.patient.get(name) for name in ("patient_id", "patient_name", "exam_date"))
     return ", ".join(filter(None, parts)) or "no patient ID"
+
+
+def who(exam: Exam) -> str:
+    """All that an exam says of who she is, and its day."""
+    values = exam.findings()[0].values
+    forms = {"patient_id": "{}", "patient_name": "{}", "birth_date": "born {}", "age": "aged {:g}"}
+    forms["exam_date"] = "scanned on {}"
+    return ", ".join(form.format(values[name]) for name, form in forms.items() if name in values)

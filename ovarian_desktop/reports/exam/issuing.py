@@ -20,6 +20,7 @@ from ovarian_desktop.record.values import (
 )
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records
+from ovarian_desktop.reports.exam.report import exam_report
 
 _MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
 _OF_THE_RULE = ("guideline", "referral_risk")
@@ -56,7 +57,7 @@ def save_exam(
     require_identity(assessment.exam)
     return clinic.cases.save(
         assessment.exam,
-        issued_with(assessment),
+        _with_report(assessment),
         amends=amends,
         reason=reason,
         draft=draft,
@@ -79,7 +80,7 @@ def add_ca125(
     her = clinic.patients.known(patient_id or "", before=day, without=version.of.case)
     assessment = assess_exam(exam, models, settings, by_lesion(her.earlier if her else ()))
     clinic.cases.save(
-        assessment.exam, issued_with(assessment), amends=version.of, reason="CA 125 added"
+        assessment.exam, _with_report(assessment), amends=version.of, reason="CA 125 added"
     )
     return assessment
 
@@ -102,6 +103,11 @@ def issued_with(assessment: Assessment) -> Issued:
     return Issued(
         issued_results(assessment), settings, list(used), str(lesions[0]["exam_advice"]), lesions
     )
+
+
+def _with_report(assessment: Assessment) -> Issued:
+    report = exam_report(assessment, assessment.settings.clinic_name)
+    return replace(issued_with(assessment), report=asdict(report))
 
 
 def is_as_issued(assessment: Assessment, before: Issued) -> bool:

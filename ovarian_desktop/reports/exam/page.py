@@ -31,10 +31,12 @@ class ExamReport:
     headline: str
     advice: Sequence[str]
     versions: str
+    status: Sequence[str] = ()
+    """Whether it is signed, amended or withdrawn."""
 
 
 def as_plain_text(report: ExamReport) -> str:
-    lines = [*filter(None, (report.warning, TITLE, report.clinic))]
+    lines = [*filter(None, (report.warning, TITLE, report.clinic, *report.status))]
     lines += (f"{name}: {value}" for name, value in report.identity)
     lines += ("", "FINDINGS", *(f"{name}: {text}" for name, text in report.findings))
     for position, lesion in enumerate(report.lesions):

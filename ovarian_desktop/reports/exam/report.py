@@ -17,6 +17,7 @@ from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows
 from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, sentence, top_line_text
 
+DRAFT = "DRAFT: not signed."
 _IDENTITY = ("patient_id", "patient_name", "exam_date", "examiner")
 
 
@@ -47,7 +48,7 @@ def exam_report(
     return ExamReport(
         clinic=clinic,
         warning=made_up(first, example=example),
-        identity=[(label_of(name), _identity(first, name)) for name in _IDENTITY],
+        identity=identity(first),
         findings=[
             ("Patient", findings_text.history(first, models.own_fields)),
             *(
@@ -63,6 +64,7 @@ def exam_report(
             filter(None, (own_plan_text(assessment), basis, *top.notes, pending_ca125(assessment)))
         ),
         versions="; ".join(versions) + f". {_published(first)}",
+        status=[DRAFT],
     )
 
 
@@ -83,6 +85,10 @@ def made_up(findings: Findings, *, example: bool) -> str:
     if example or findings.values.get("simulated"):
         return f"{'EXAMPLE' if example else 'SIMULATED'}: not a real patient"
     return ""
+
+
+def identity(findings: Findings) -> list[tuple[str, str]]:
+    return [(label_of(name), _identity(findings, name)) for name in _IDENTITY]
 
 
 def _identity(findings: Findings, name: str) -> str:

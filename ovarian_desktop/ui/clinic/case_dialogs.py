@@ -1,27 +1,29 @@
-"""What is done to a saved case: a late CA 125, the histology, and erasing the patient."""
+"""What is done to a saved case: a late CA 125, and erasing the patient."""
 
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
 from ovarian_desktop.assessment.assess import Assessment
-from ovarian_desktop.assessment.issued import issued_results
+from ovarian_desktop.assessment.issued import exam_codes
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import OUTCOMES, Histology, Traces, Version, key_of_id
+from ovarian_desktop.record.values import Traces, Version, key_of_id
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.advice_wording import BANDS
 from ovarian_desktop.reports.exam.issuing import add_ca125
 from ovarian_desktop.reports.exam.top_line_wording import top_line_text
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
-from ovarian_desktop.ui.clinic.wording import lesion_names
+from ovarian_desktop.ui.clinic.wording import plan_in_list
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
-from ovarian_desktop.ui.widgets.inputs import choice, line
+from ovarian_desktop.ui.widgets.inputs import line
 from ovarian_desktop.ui.widgets.messages import showing_refusals, tell, warn
 from ovarian_desktop.ui.wording import patient, sentences
 
+_ADVICE = ("action", "rescan_months", "band", "flags")
 _MOST_COPIES_LISTED = 6
 
 
@@ -29,16 +31,20 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
     models, settings, field = here.session.models, here.session.settings, FIELDS["ca125"]
 
     def added(assessment: Assessment) -> None:
-        before, top = version.issued.top_line, top_line_text(assessment)
         if here.case == version.of and not here.unsaved:
             here.open(clinic.cases.versions(version.of.case)[0])
         login.cases_changed.emit()
-        now = sentences(top.headline, top.next_step, top.basis, *top.notes)
-        was, is_now = version.issued.results["advice"], issued_results(assessment)["advice"]
-        if all(was[code] == is_now[code] for code in ("band", "orads")):
-            tell(login.window, f"The advice is unchanged.\n\n{now}")
-        else:
-            warn(login.window, f"The advice has changed from “{before}”.\n\n{now}")
+        top = top_line_text(assessment)
+        was, now = version.issued.results["advice"], exam_codes(assessment)
+        changed = any(was[code] != now[code] for code in _ADVICE if code in was)
+        before = sentences(plan_in_list(was), BANDS.get(was["band"]) if "action" in was else "")
+        paragraphs = (
+            patient(version.exam),
+            f"The advice has changed. It was: {before}" if changed else "The advice is unchanged.",
+            "Now: " + sentences(top.next_step, top.headline, top.basis, *top.notes),
+            "The amended report is a draft until it is signed." if version.signature else "",
+        )
+        (warn if changed else tell)(login.window, "\n\n".join(filter(None, paragraphs)))
 
     def not_expected() -> None:
         with showing_refusals(login.window):
@@ -54,37 +60,6 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
         lambda typed, _: add_ca125(clinic, version, typed[0], models, settings),
         added,
         {"None is expected": not_expected},
-    )
-
-
-def enter_histology(
-    login: Login, clinic: Clinic, version: Version, known: dict[int, Histology]
-) -> None:
-    names = lesion_names(version.exam)
-    lesions = [n for n, lesion in enumerate(version.exam.findings()) if lesion.has_lesion]
-    questions: dict[str, Control] = {}
-    for lesion in lesions:
-        entry = known.get(lesion, Histology(""))
-        questions[names[lesion]] = choice({"": "Not back yet", **OUTCOMES}, entry.outcome)
-        questions[f"Diagnosis of lesion {lesion + 1}"] = line(entry.diagnosis, "optional")
-
-    def record(answers: list[Any], progress: Progress) -> None:
-        entries = {}
-        for lesion, outcome, words in zip(lesions, answers[::2], answers[1::2], strict=True):
-            if words.strip() and not outcome:
-                raise Refusal(f"{names[lesion]}: choose the outcome that goes with the diagnosis.")
-            entries[lesion] = Histology(outcome, words.strip()) if outcome else None
-        clinic.outcomes.enter(version.of, entries)
-
-    intro = f"{patient(version.exam)}\n{FIELDS['outcome'].definition}"
-    FormDialog(
-        login.window,
-        "Histology",
-        intro,
-        questions,
-        "Save",
-        record,
-        lambda _: login.cases_changed.emit(),
     )
 
 
@@ -140,7 +115,11 @@ def _warning(version: Version, found: Traces) -> str:
     if found.models:
         models = (f"•  {each.name}{' (in use)' if each.active else ''}" for each in found.models)
         paragraphs[-1] = "\n".join(
-            ("These models were trained on her, and keep her findings without name or ID:", *models)
+            (
+                "These models were trained on her. One trained with version 0.1.0 may keep her "
+                "findings, without name or ID:",
+                *models,
+            )
         )
     if found.copies:
         copies = [f"•  {copy}" for copy in found.copies[-_MOST_COPIES_LISTED:]]

@@ -26,6 +26,7 @@ class ClinicMenu(QMenu):
             self.addAction(
                 "Change your &password…", lambda: login.with_user(self._change_password)
             ),
+            self.addAction("Your full &name…", lambda: login.with_user(self._change_full_name)),
         ]
         self.addSeparator()
         self.addAction(
@@ -48,6 +49,11 @@ class ClinicMenu(QMenu):
         from ovarian_desktop.ui.account.passwords import change_password
 
         change_password(self._login.window, clinic)
+
+    def _change_full_name(self, clinic: Clinic) -> None:
+        from ovarian_desktop.ui.clinic.users_page import change_full_name
+
+        change_full_name(self._login.window, clinic, clinic.users.own(), self._login.changed.emit)
 
     def _administer(self, clinic: Clinic) -> None:
         from ovarian_desktop.ui.clinic.administration import Administration

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,7 +16,7 @@ from ovarian_desktop.ui.session import Session
 
 if TYPE_CHECKING:
     from ovarian_desktop.record.clinic import Clinic
-    from ovarian_desktop.record.values import CaseVersion, Issued, KeptDraft, Version
+    from ovarian_desktop.record.values import CaseVersion, KeptDraft, Version
 
 _DRAFT_DELAY_MS = 300
 
@@ -24,6 +25,8 @@ class OpenExam(QObject):
     changed = Signal()
     opened = Signal()
     """A saved or unfinished exam has been put on the form."""
+    wanted = Signal()
+    """The window should show the form."""
     drafted = Signal(str)
     """Why the draft could not be kept, or an empty text once it has been."""
 
@@ -32,8 +35,11 @@ class OpenExam(QObject):
         self.session, self._login = session, login
         self.case: CaseVersion | None = None
         """The saved version that the exam was opened from, or last saved as."""
+        self.version: Version | None = None
+        """That version as the record has it. An unfinished amendment that was taken up has none."""
+        self.confirmed: set[object] = set()
+        """The doubts about who she is that the user has answered."""
         self._saved: Exam | None = None
-        self._issued: Issued | None = None
         # Its own queue, since every write must happen, and in order; a Worker drops earlier ones.
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._timer = QTimer(self, interval=_DRAFT_DELAY_MS, singleShot=True)
@@ -43,6 +49,7 @@ class OpenExam(QObject):
         session.replaced.connect(self._begin)
         login.leaving.connect(self._wait)
         login.changed.connect(self._edited)
+        login.cases_changed.connect(self._read_again)
         self._begin()
 
     @property
@@ -57,28 +64,34 @@ class OpenExam(QObject):
     @property
     def reassessed(self) -> bool:
         """Whether a saved exam's results have moved, through other models or settings."""
-        if self._issued is None:
+        if self.version is None:
             return False
         from ovarian_desktop.reports.exam.issuing import is_as_issued
 
-        return not is_as_issued(self.session.assessment, self._issued)
+        return not is_as_issued(self.session.assessment, self.version.issued)
+
+    @property
+    def as_issued(self) -> Version | None:
+        """The saved version, if the screen shows exactly that."""
+        return None if self.unsaved or self.reassessed else self.version
 
     def open(self, version: Version) -> None:
         self.session.load(version.exam)
-        self._is_saved_as(version.of, version.issued)
+        self._is_saved_as(version)
+        self.opened.emit()
 
     def resume(self, draft: KeptDraft) -> None:
         self.session.load(draft.exam)
         self.case, self.draft = draft.amends, draft.id
         self.changed.emit()
         self.opened.emit()
+        self.wanted.emit()
 
-    def saved_as(self, case: CaseVersion, issued: Issued) -> None:
-        self._is_saved_as(case, issued)
+    def saved_as(self, version: Version) -> None:
+        self._is_saved_as(version)
         self._login.cases_changed.emit()
 
     def other_drafts(self, clinic: Clinic) -> list[KeptDraft]:
-
         return [each for each in clinic.drafts.unfinished() if each.id != self.draft]
 
     def keep_draft(self) -> None:
@@ -94,13 +107,21 @@ class OpenExam(QObject):
         self._timer.stop()
         self._writer.submit(lambda: None).result()
 
-    def _is_saved_as(self, case: CaseVersion, issued: Issued) -> None:
-        self.case, self._saved, self._issued = case, self.session.exam, issued
+    def _is_saved_as(self, version: Version) -> None:
+        self.case, self.version, self._saved = version.of, version, self.session.exam
         self.changed.emit()
+
+    def _read_again(self) -> None:
+        """It may have been signed or withdrawn in the Cases tab."""
+        if (clinic := self._login.clinic) and self.version:
+            with suppress(Refusal):
+                self.version = clinic.cases.versions(self.version.of.case)[-self.version.of.number]
+            self.changed.emit()
 
     def _begin(self) -> None:
         self._timer.stop()
-        self.case = self._saved = self._issued = None
+        self.case = self.version = self._saved = None
+        self.confirmed = set()
         self.draft = os.urandom(8).hex()
         self.changed.emit()
 
@@ -119,7 +140,6 @@ class OpenExam(QObject):
     def _write(
         self, clinic: Clinic, draft: str, exam: Exam | None, case: CaseVersion | None
     ) -> None:
-
         try:
             if exam:
                 clinic.drafts.keep(draft, exam, case)

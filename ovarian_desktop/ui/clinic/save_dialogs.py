@@ -1,57 +1,108 @@
-"""The questions between Save and the record: whose exam it is, and why it is amended."""
+"""Between Save or Sign and the record: why an exam is amended, and who signs it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from ovarian_desktop.assessment.issued import exam_codes
+from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import CaseVersion, DoubtKind
-from ovarian_desktop.reports.exam.issuing import (
-    doubt_text,
-    issued_with,
-    save_exam,
-)
+from ovarian_desktop.record.values import CaseVersion, Version, changes
+from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.issuing import save_exam
+from ovarian_desktop.ui.clinic import identity
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
-from ovarian_desktop.ui.widgets.forms import FormDialog
+from ovarian_desktop.ui.clinic.wording import change_lines, plan_in_list
+from ovarian_desktop.ui.widgets.forms import Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line
-from ovarian_desktop.ui.widgets.messages import ask, choose, showing_refusals
 from ovarian_desktop.ui.wording import patient
 
 
-def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam) -> None:
+def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: bool) -> None:
     assessment, amends, draft = here.session.assessment, here.case, here.draft
-
-    def saved(version: CaseVersion) -> None:
-        here.saved_as(version, issued_with(assessment))
-
-    with showing_refusals(window):
-        if amends:
-            before = clinic.cases.versions(amends.case)[0].exam
-            kinds = {each.kind for each in clinic.patients.doubts(assessment.exam, amends)}
-            if kinds & {DoubtKind.AMENDED_ID, DoubtKind.AMENDED_DATE}:
-                question = (
-                    f"You opened the exam of {patient(before)}. "
-                    f"It now reads {patient(assessment.exam)}."
-                )
-                answers = {True: "Save as a new exam", False: "Correct the saved exam"}
-                if (as_new := choose(window, question, answers)) is None:
-                    return
-                amends = None if as_new else amends
-        doubt = " ".join(
-            doubt_text(each, assessment.exam)
-            for each in clinic.patients.doubts(assessment.exam, amends)
-            if each.kind not in (DoubtKind.AMENDED_ID, DoubtKind.AMENDED_DATE)
-        )
-        if doubt and not ask(window, f"{doubt} Is this exam right as it is?", "Save it"):
+    if amends:
+        if (as_new := identity.is_new_exam(window, clinic, here, amends)) is None:
             return
-        here.keep_draft()  # so that no draft is written after the save has removed it
-        if amends is None:
-            saved(save_exam(clinic, assessment, draft=draft))
-            return
-        FormDialog(
-            window,
-            f"Amend case {amends.case}",
-            f"This adds version {amends.number + 1}. The earlier ones stay as they were issued.",
-            {"Reason": line(hint="optional")},
-            "Save",
-            lambda why, _: save_exam(clinic, assessment, amends=amends, reason=why[0], draft=draft),
-            saved,
-        )
+        amends = None if as_new else amends
+    if not identity.may_save(window, clinic, here, amends):
+        return
+    here.keep_draft()  # so that no draft is written after the save has removed it
+
+    def save(reason: str = "") -> Version:
+        saved = save_exam(clinic, assessment, amends=amends, reason=reason, draft=draft, sign=sign)
+        return clinic.cases.versions(saved.case)[0]
+
+    if not (amends or sign):
+        here.saved_as(save())
+        return
+    paragraphs, questions = [patient(assessment.exam)], dict[str, Control]()
+    versions = clinic.cases.versions(amends.case) if amends else []
+    needs_reason = any(each.signature for each in versions)
+    if amends:
+        paragraphs += _amendment(amends, versions[0].exam, assessment.exam)
+        hint = "printed on the amended report" if needs_reason else "optional"
+        questions["Reason"] = line(hint=hint)
+    if sign:
+        paragraphs += _signing(clinic, exam_codes(assessment))
+        questions |= _full_name_question(clinic)
+    elif needs_reason:
+        paragraphs.append("The new version is a draft until it is signed.")
+
+    def work(answers: list[Any], progress: Progress) -> Version:
+        reason = answers.pop(0).strip() if amends else ""
+        if needs_reason and not reason:
+            raise Refusal("This report has been signed, so say why it is amended.")
+        _keep_full_name(clinic, answers)
+        return save(reason)
+
+    title = f"Amend case {amends.case}" if amends else "Sign the report"
+    action = "Save and sign" if sign else "Save"
+    FormDialog(window, title, "\n\n".join(paragraphs), questions, action, work, here.saved_as)
+
+
+def sign_saved(
+    window: QWidget, clinic: Clinic, version: Version, then: Callable[[], object]
+) -> None:
+    def work(answers: list[Any], progress: Progress) -> None:
+        _keep_full_name(clinic, answers)
+        clinic.cases.sign(version.of)
+
+    if version.signature:
+        raise Refusal(f"{version.signature.name} has already signed this report.")
+    intro = "\n\n".join(
+        (patient(version.exam), *_signing(clinic, version.issued.results["advice"]))
+    )
+    questions = _full_name_question(clinic)
+    FormDialog(window, "Sign the report", intro, questions, "Sign", work, lambda _: then())
+
+
+def _amendment(amends: CaseVersion, before: Exam, after: Exam) -> list[str]:
+    lines = change_lines(changes(before, after), after)
+    return [
+        "\n".join(lines) or "No answer has changed, but the results have been worked out again.",
+        f"This adds version {amends.number + 1}. The earlier ones stay as they were issued.",
+    ]
+
+
+def _signing(clinic: Clinic, advice: Mapping[str, Any]) -> list[str]:
+    plan = f"Plan: {plan_in_list(advice)}." if advice["finished"] else "The exam is unfinished."
+    signer = f"You sign as {clinic.full_name}. " if _has_full_name(clinic) else ""
+    return [f"{plan}\n{signer}Any later change makes an amended report."]
+
+
+def _has_full_name(clinic: Clinic) -> bool:
+    return bool(clinic.users.own().full_name)
+
+
+def _full_name_question(clinic: Clinic) -> dict[str, Control]:
+    asked = {"Your full name": line(hint="asked once; as your reports should print it")}
+    return {} if _has_full_name(clinic) else {**asked}
+
+
+def _keep_full_name(clinic: Clinic, answers: list[str]) -> None:
+    for name in answers:
+        if not name.strip():
+            raise Refusal("Give your full name: the report is signed with it.")
+        clinic.users.set_full_name(clinic.user, name)

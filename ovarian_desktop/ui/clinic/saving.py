@@ -14,6 +14,7 @@ from ovarian_desktop.ui.wording import moment, patient
 
 if TYPE_CHECKING:
     from ovarian_desktop.record.clinic import Clinic
+    from ovarian_desktop.record.values import Version
 
 
 class _Unsaved(Enum):
@@ -26,18 +27,28 @@ class Saving:
         self.open_exam, self._login = open_exam, login
         self._window, self._session = login.window, open_exam.session
 
-    def save(self) -> None:
+    def save(self, *, sign: bool = False) -> None:
         from ovarian_desktop.reports.exam.issuing import require_identity
         from ovarian_desktop.ui.clinic.save_dialogs import save_open_exam
+
+        def save_in(clinic: Clinic) -> None:
+            with showing_refusals(self._window):
+                save_open_exam(self._window, clinic, self.open_exam, sign=sign)
 
         with showing_refusals(self._window):
             if self._session.is_example:
                 raise Refusal("An example is no patient, so it is not saved. Start a new exam.")
             require_identity(self._session.exam)
-            if self.open_exam.unsaved or self.open_exam.reassessed:
-                self._login.with_user(
-                    lambda clinic: save_open_exam(self._window, clinic, self.open_exam)
-                )
+            if (version := self.open_exam.as_issued) is None:
+                self._login.with_user(save_in)
+            elif sign:
+                self.sign_saved(version)
+
+    def sign_saved(self, version: Version) -> None:
+        from ovarian_desktop.ui.clinic.save_dialogs import sign_saved
+
+        signed = self._login.cases_changed.emit
+        self._login.with_user(lambda clinic: sign_saved(self._window, clinic, version, signed))
 
     def may_discard(self) -> bool:
         """Whether the exam may leave the screen now. Unsaved work is asked about first."""
@@ -63,7 +74,6 @@ class Saving:
         self._login.with_user(self._offer_draft)
 
     def _offer_draft(self, clinic: Clinic) -> None:
-
         with showing_refusals(self._window):
             if not (waiting := self.open_exam.other_drafts(clinic)):
                 return

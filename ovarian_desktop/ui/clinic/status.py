@@ -4,10 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from ovarian_desktop.record.folders import record_exists
+from ovarian_desktop.record.folders import has_own_model, record_exists
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
@@ -39,6 +39,8 @@ class StatusLine(QWidget):
         self.user = label(role="muted")
         self.sign_in = button("Sign in", sign_in, "quiet")
         parts = (self.fault, self.unfinished, self.scans, self.exam, self.user, self.sign_in)
+        for each in (self.fault, self.unfinished, self.scans, self.sign_in):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard on the form
         self.setLayout(row(*parts, spacing=8))
         self._look_up_soon = QTimer(self, interval=_LOOK_UP_DELAY_MS, singleShot=True)
         self._look_up_soon.timeout.connect(self._look_up)
@@ -52,9 +54,9 @@ class StatusLine(QWidget):
     def _show_user(self) -> None:
         clinic = self._login.clinic
         waiting = not clinic and record_exists()
-        absent = "The clinic's own model is not in use" if waiting else ""
+        absent = "The clinic's own model is not in use" if waiting and has_own_model() else ""
         self.user.setText(f"Signed in as {clinic.user}" if clinic else absent)
-        restyle(self.user, tone="caution" if waiting else "plain")
+        restyle(self.user, tone="caution" if absent else "plain")
         self.user.setVisible(bool(self.user.text()))
         self.sign_in.setVisible(waiting)
         self._faults.clear()
@@ -63,18 +65,24 @@ class StatusLine(QWidget):
         self._look_up()
 
     def _show_exam(self) -> None:
-        case, unsaved = self._open_exam.case, self._open_exam.unsaved
-        if case and unsaved:
-            self.exam.setText(f"Amending case {case.case}: not saved")
-        elif case and self._open_exam.reassessed:
-            self.exam.setText(f"Open case {case.case}: not as issued")
-        elif case:
-            self.exam.setText(f"Exam saved as case {case.case}, version {case.number}")
-        else:
-            self.exam.setText("Exam not saved" if unsaved else "")
+        self.exam.setText(self._state_of_exam())
         self.exam.setVisible(bool(self.exam.text()))
         if self._login.clinic:
             self._look_up_soon.start()
+
+    def _state_of_exam(self) -> str:
+        case, version = self._open_exam.case, self._open_exam.version
+        if not case:
+            return "Exam not saved" if self._open_exam.unsaved else ""
+        if version and version.withdrawn:
+            return f"Case {case.case} is withdrawn"
+        if self._open_exam.unsaved:
+            return f"Amending case {case.case}: not saved"
+        if self._open_exam.reassessed:
+            return f"Open case {case.case}: not as issued"
+        if version and version.signature:
+            return f"Signed: case {case.case}, version {case.number}"
+        return f"Saved, not signed: case {case.case}, version {case.number}"
 
     def _look_up(self) -> None:
         scans = unfinished = 0

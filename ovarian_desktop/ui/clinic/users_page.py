@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
@@ -19,12 +19,31 @@ from ovarian_desktop.ui.widgets.text import button, label
 _ROLES = {role.value: role.value.capitalize() for role in Role}
 
 
+def full_name_line(name: str = "") -> QLineEdit:
+    return line(name, "as reports should print it, with any title")
+
+
+def change_full_name(
+    parent: QWidget, clinic: Clinic, user: User, then: Callable[[], object]
+) -> None:
+    FormDialog(
+        parent,
+        f"Full name of {user.name}",
+        "Reports that are already signed keep the name that they have.",
+        {"Full name": full_name_line(user.full_name)},
+        "Save",
+        lambda answers, _: clinic.users.set_full_name(user.name, answers[0]),
+        lambda _: then(),
+    )
+
+
 class UsersPage(QWidget):
     def __init__(self, clinic: Clinic) -> None:
         super().__init__()
         self._clinic = clinic
-        self.table = TableView("Users", ("User", "Role"))
+        self.table = TableView("Users", ("User", "Role", "Full name"))
         self.add = button("Add a user…", self._add, "primary")
+        self.rename = button("Full name…", self._rename)
         self.reset = button("Set password…", self._reset)
         self.change_role = button("Change role…", self._change_role)
         self.remove = button("Remove…", self._remove)
@@ -35,7 +54,9 @@ class UsersPage(QWidget):
             "muted",
             wrap=True,
         )
-        buttons = row(self.add, self.reset, self.change_role, self.remove, None, self.new_code)
+        buttons = row(
+            self.add, self.rename, self.reset, self.change_role, self.remove, None, self.new_code
+        )
         self.setLayout(column(roles, self.table, buttons))
         self.table.selected_changed.connect(self._offer)
         self._refresh()
@@ -46,21 +67,33 @@ class UsersPage(QWidget):
 
     def _refresh(self, *_: object) -> None:
         self._users = self._clinic.users.listed()
-        self.table.show_rows([(each.name, _ROLES[each.role]) for each in self._users])
+        self.table.show_rows(
+            [(each.name, _ROLES[each.role], each.full_name) for each in self._users]
+        )
 
     def _offer(self) -> None:
         """Your own password is changed from the menu, and your own role by somebody else."""
         other = self.table.selected is not None and self._chosen.name != self._clinic.user
+        self.rename.setEnabled(self.table.selected is not None)
         for action in (self.reset, self.change_role, self.remove):
             action.setEnabled(other)
 
     def _add(self) -> None:
         def add(answers: list[Any], progress: Progress) -> None:
-            self._clinic.users.add(answers[0], confirmed(*answers[2:]), Role(answers[1]))
+            name, full_name, role, *passwords = answers
+            self._clinic.users.add(name, confirmed(*passwords), Role(role), full_name)
 
-        questions = {"User name": line(), "Role": choice(_ROLES), **new_password()}
+        questions = {
+            "User name": line(),
+            "Full name": full_name_line(),
+            "Role": choice(_ROLES),
+            **new_password(),
+        }
         intro = "Let them type the password themselves, or change it after they sign in."
         FormDialog(self, "Add a user", intro, questions, "Add", add, self._refresh)
+
+    def _rename(self) -> None:
+        change_full_name(self, self._clinic, self._chosen, self._refresh)
 
     def _reset(self) -> None:
         name = self._chosen.name

@@ -1,32 +1,79 @@
-"""How the Cases tab writes a saved exam."""
+"""How the clinic's screens write a saved exam."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ovarian_desktop.assessment.issued import LSSVM
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.record.values import OUTCOMES, Histology, Version
-from ovarian_desktop.reports.exam.advice_wording import BANDS
+from ovarian_desktop.exam.ovaries import SIDES, lesion_positions
+from ovarian_desktop.record.values import OUTCOMES, AnswerChange, Histology, Version
+from ovarian_desktop.reports.exam.advice_wording import (
+    ACTION_WORDS,
+    BANDS,
+    stored_headline,
+    tone_of,
+)
 from ovarian_desktop.reports.exam.score_table import written_value
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.registry import shown_scores
+from ovarian_desktop.ui.widgets.table import Toned
+from ovarian_desktop.ui.wording import moment, sentences
 
 Row = tuple[str, ...]
 _NONE = "–"
+_MOST_CHANGES = 8
 
 
-def lesion_names(exam: Exam) -> list[str]:
-    return [
-        f"Lesion {number}" + (f", {texts['side']}" if texts.get("side") else "")
-        for number, texts in enumerate(exam.lesions, 1)
-    ]
+def plan_in_list(advice: Mapping[str, Any]) -> str:
+    """From the codes of `assessment.issued`. The examiner's own plan never hides the advice."""
+    action, months = advice.get("action"), advice.get("rescan_months")
+    if not action or advice["today"] or (action == "rescan" and months):
+        advised = stored_headline(advice)
+    else:
+        advised = ACTION_WORDS[action]
+    own = advice.get("own_action")
+    return f"{advised} (own plan: {ACTION_WORDS[own]})" if own else advised
 
 
-def result_rows(version: Version, histology: Mapping[int, Histology]) -> Iterator[Row]:
-    """One column for each lesion."""
-    lesions = version.issued.results["lesions"]
-    yield "Histology", *(_histology(histology.get(position)) for position in range(len(lesions)))
-    yield "Band", *(BANDS.get(each["advice"]["band"], _NONE) for each in lesions)
+def issued_advice(version: Version) -> str:
+    words, own = version.issued.lesions[0], version.issued.results["advice"].get("own_action")
+    step, basis, notes = (words.get(key) for key in ("exam_next_step", "exam_basis", "exam_notes"))
+    mine = own and f"The examiner's own plan: {ACTION_WORDS[own]}"
+    return sentences(step, mine, version.issued.top_line, basis, notes)
+
+
+def version_heading(version: Version) -> str:
+    text = f"Version {version.of.number}, {moment(version.saved_at)}, {version.saved_by}"
+    return f"{text}: {version.reason}" if version.reason else text
+
+
+def entry_name(exam: Exam, position: int) -> str:
+    """A lesion by its number on the form, or an ovary that has none by its side."""
+    side = exam.lesions[position].get("side", "")
+    if position not in (lesions := lesion_positions(exam)):
+        return f"{side.capitalize()} ovary"
+    return f"Lesion {lesions.index(position) + 1}" + (f" ({side})" if side in SIDES else "")
+
+
+def described(exam: Exam) -> list[int]:
+    """The positions of the lesions, which alone have scores and an outcome."""
+    return [at for at, findings in enumerate(exam.findings()) if findings.has_lesion]
+
+
+def result_rows(version: Version) -> Iterator[Row]:
+    """The header, and then the rows. Each lesion has a column."""
+    exam, results = version.exam, version.issued.results["lesions"]
+    positions = described(exam) or range(len(results))
+    lesions = [results[at] for at in positions]
+    advice = [each["advice"] for each in lesions]
+    yield "", *(entry_name(exam, at) for at in positions)
+    if len(lesions) > 1 and any(each.get("action") for each in advice):
+        yield "Plan", *(plan_in_list(each) for each in advice)
+    yield "Band", *(BANDS.get(each["band"], _NONE) for each in advice)
+    if any(growths := [each.get("growth") is not None for each in advice]):
+        pairs = zip(advice, growths, strict=True)
+        yield "Growth", *(f"{each['growth']:+z.0%}" if known else _NONE for each, known in pairs)
     for score in shown_scores():
         # O-RADS 0 is no value, so only the advice holds it.
         values = (
@@ -40,28 +87,58 @@ def result_rows(version: Version, histology: Mapping[int, Histology]) -> Iterato
     yield name, *(percent(risk["value"]) if risk else _NONE for risk in risks)
 
 
-def _histology(entry: Histology | None) -> str:
-    return ": ".join(filter(None, (OUTCOMES[entry.outcome], entry.diagnosis))) if entry else _NONE
+def outcome_lines(exam: Exam, outcomes: Mapping[int, Histology]) -> Iterator[str]:
+    for position, entry in outcomes.items():
+        stage = entry.stage and f"stage {entry.stage}"
+        parts = (OUTCOMES[entry.outcome], entry.diagnosis, stage, str(entry.date or ""))
+        yield f"{entry_name(exam, position)}: {', '.join(filter(None, parts))}."
 
 
-def finding_rows(exam: Exam, before: Exam | None) -> Iterator[Row]:
-    """Each answer as it was typed, and what it was in the version before if that differs."""
-    new = _answers(exam)
-    old = _answers(before) if before else new
-    several = any(lesion for lesion, _ in new | old)
-    for place in sorted(new | old, key=lambda place: new.get(place) == old.get(place)):
-        (lesion, name), now, then = place, new.get(place, _NONE), old.get(place, _NONE)
-        unit = FIELDS[name].unit if name in FIELDS else ""
-        question = f"{label_of(name)} ({unit})" if unit else label_of(name)
-        if several and lesion is not None:
-            question = f"Lesion {lesion + 1}: {question}"
-        yield question, now, "" if now == then else f"was {then}"
+def scan_row(version: Version) -> Row:
+    exam, advice = version.exam, version.issued.results["advice"]
+    lesions = [each.values for each in exam.findings()]
+    sizes = (
+        f"{each.get('side', '')} {each['lesion_mm']:g}".strip()
+        for each in lesions
+        if "lesion_mm" in each
+    )
+    day, plan = str(lesions[0].get("exam_date", "")), Toned(plan_in_list(advice), tone_of(advice))
+    return day, ", ".join(sizes), exam.patient.get("ca125", ""), plan
 
 
-def _answers(exam: Exam) -> dict[tuple[int | None, str], str]:
-    return {
-        (lesion, name): texts[name]
-        for lesion, texts in ((None, exam.patient), *enumerate(exam.lesions))
+def finding_rows(version: Version) -> list[Row]:
+    """What this version changed, and then the other answers."""
+    exam, changed = version.exam, {(each.lesion, each.field) for each in version.changes}
+    rows: list[Row] = [
+        (_question(exam, at, name), _answer(name, after), f"was {_answer(name, before)}")
+        for at, name, before, after in version.changes
+    ]
+    return rows + [
+        (_question(exam, at, name), _answer(name, texts[name]), "")
+        for at, texts in ((None, exam.patient), *enumerate(exam.lesions))
         for name in {**FIELDS, **texts}
-        if texts.get(name) and name != LESION_ID
-    }
+        if texts.get(name) and name != LESION_ID and (at, name) not in changed
+    ]
+
+
+def change_lines(changes: Sequence[AnswerChange], exam: Exam) -> list[str]:
+    lines = [
+        f"•  {_question(exam, at, name)}: {_answer(name, before):.60} → {_answer(name, after):.60}"
+        for at, name, before, after in changes[:_MOST_CHANGES]
+    ]
+    more = len(changes) - len(lines)
+    return [*lines, f"•  Further changes: {more}"] if more else lines
+
+
+def _question(exam: Exam, position: int | None, name: str) -> str:
+    unit = FIELDS[name].unit if name in FIELDS else ""
+    question = f"{label_of(name)} ({unit})" if unit else label_of(name)
+    if position is None or len(exam.lesions) == 1:
+        return question
+    whose = entry_name(exam, position) if position < len(exam.lesions) else "Removed lesion"
+    return f"{whose}: {question}"
+
+
+def _answer(name: str, text: str) -> str:
+    labels = {each.value: each.label for each in FIELDS[name].choices} if name in FIELDS else {}
+    return labels.get(text, " ".join(text.split())) or _NONE

@@ -65,8 +65,8 @@ class DateBox(TextBox):
     def __init__(self, field: Field) -> None:
         super().__init__(field)
         order = QLocale().dateFormat(QLocale.FormatType.ShortFormat)
-        self._day_first = order.find("d") < order.find("M")
-        self.setPlaceholderText("dd/mm/yyyy" if self._day_first else "mm/dd/yyyy")
+        self.day_first = order.find("d") < order.find("M")
+        self.setPlaceholderText("dd/mm/yyyy" if self.day_first else "mm/dd/yyyy")
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.setText(self._shown(self._stored(self.text())))
@@ -74,7 +74,7 @@ class DateBox(TextBox):
 
     def _stored(self, typed: str) -> str:
         with suppress(Unreadable):
-            return str(parse(self._field, typed, day_first=self._day_first) or typed)
+            return str(parse(self._field, typed, day_first=self.day_first) or typed)
         return typed
 
     def _shown(self, stored: str) -> str:

@@ -1,6 +1,8 @@
 """A report laid out on paper, for a PDF file and a printer alike."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
@@ -40,19 +42,34 @@ def page_layout(paper: str) -> QPageLayout:
 
 def typeset(report: ExamReport, layout: QPageLayout) -> QTextDocument:
     """In the largest type that keeps it to a page for each table of results."""
-    area = layout.paintRectPixels(DOTS_PER_INCH)
-    document = QTextDocument(documentMargin=0, useDesignMetrics=True)
+    html = as_html(report)
     for pixels in _TYPE_SIZES:
-        document.setDefaultFont(font(pixels))
-        document.setHtml(as_html(report))
-        document.setPageSize(QSizeF(area.width(), area.height() - _FOOTER))
+        document = _laid_out(html, pixels, layout)
         if document.pageCount() <= math.ceil(len(report.lesions) / SIDE_BY_SIDE):
             break
     return document
 
 
 def print_report(report: ExamReport, device: QPagedPaintDevice) -> None:
-    document = typeset(report, device.pageLayout())
+    # A page that gets separated from the others must still say whose it is.
+    whose = " · ".join(f"{name}: {value}" for name, value in report.identity[:2])
+    _print_pages(typeset(report, device.pageLayout()), whose, device)
+
+
+def print_html(html: str, footer: str, device: QPagedPaintDevice) -> None:
+    _print_pages(_laid_out(html, 12, device.pageLayout()), footer, device)
+
+
+def _laid_out(html: str, pixels: int, layout: QPageLayout) -> QTextDocument:
+    area = layout.paintRectPixels(DOTS_PER_INCH)
+    document = QTextDocument(documentMargin=0, useDesignMetrics=True)
+    document.setDefaultFont(font(pixels))
+    document.setHtml(html)
+    document.setPageSize(QSizeF(area.width(), area.height() - _FOOTER))
+    return document
+
+
+def _print_pages(document: QTextDocument, whose: str, device: QPagedPaintDevice) -> None:
     body = QRectF(0, 0, document.pageSize().width(), document.pageSize().height())
     context = QAbstractTextDocumentLayout.PaintContext()
     context.palette = QPalette(Qt.GlobalColor.white)
@@ -70,8 +87,6 @@ def print_report(report: ExamReport, device: QPagedPaintDevice) -> None:
             painter.translate(0, -page * body.height())
             document.documentLayout().draw(painter, context)
             painter.restore()
-            # A page that gets separated from the others must still say whose it is.
-            whose = " · ".join(f"{name}: {value}" for name, value in report.identity[:2])
             footer = f"Page {page + 1} of {document.pageCount()} · {whose}"
             painter.setFont(font(9))
             area = QRectF(0, body.bottom(), body.width(), _FOOTER)
@@ -79,11 +94,15 @@ def print_report(report: ExamReport, device: QPagedPaintDevice) -> None:
 
 
 def as_pdf(report: ExamReport, paper: str) -> bytes:
+    return pdf_of(partial(print_report, report), TITLE, paper)
+
+
+def pdf_of(draw: Callable[[QPagedPaintDevice], None], title: str, paper: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(TITLE)
+    writer.setTitle(title)
     writer.setCreator(PRODUCT)
     writer.setPageLayout(page_layout(paper))
-    print_report(report, writer)
+    draw(writer)
     return bytes(buffer.data().data())

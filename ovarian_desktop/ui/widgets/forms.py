@@ -27,12 +27,15 @@ from ovarian_desktop.ui.widgets.worker import Worker
 Result = TypeVar("Result")
 Control = QLineEdit | QComboBox | QCheckBox
 Work = Callable[[list[Any], Progress], Result]
-"""Called off the window's thread, with the answers in the order of the questions."""
+"""Called off the window's thread, with the answers in the order of the questions. One that is
+disabled is empty."""
 
 WIDTH = 480
 
 
 def _answer(control: Control) -> Any:
+    if not control.isEnabledTo(control.window()):
+        return ""
     if isinstance(control, QComboBox):
         return control.currentData()
     return control.isChecked() if isinstance(control, QCheckBox) else control.text()
@@ -76,7 +79,7 @@ class DialogForm(QWidget):
 
     def focus_first_gap(self) -> None:
         controls = self.questions.values()
-        gaps = [each for each in controls if not _answer(each)]
+        gaps = [each for each in controls if each.isEnabled() and not _answer(each)]
         next(iter(gaps or controls), self.go).setFocus()
 
     def submit(self) -> None:

@@ -1,15 +1,38 @@
 """A read-only table of text, which stays quick at any number of rows."""
 
 from collections.abc import Sequence
+from typing import Self
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from ovarian_desktop.ui.theme import Tone, colours
 from ovarian_desktop.ui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_WIDEST_COLUMN = 420
+_TEXT, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_SWATCH, _INK = Qt.ItemDataRole.DecorationRole, Qt.ItemDataRole.ForegroundRole
+_ROLES = {_TEXT, _TOOLTIP, _SWATCH, _INK}
+
+
+class Toned(str):
+    """A cell in a tone's colour, with a swatch of it that stays while the row is selected."""
+
+    tone: Tone
+
+    def __new__(cls, text: str, tone: Tone) -> Self:
+        cell = super().__new__(cls, text)
+        cell.tone = tone
+        return cell
 
 
 class _Rows(QAbstractTableModel):
@@ -22,11 +45,17 @@ class _Rows(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.header)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.rows[index.row()][index.column()]
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(self.rows[index.row()][index.column()])
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | QColor | None:
+        if role not in _ROLES:  # Qt asks for seven, for every cell that it measures or paints
+            return None
+        cell = self.rows[index.row()][index.column()]
+        if role == _TEXT:
+            return str(cell)
+        if role == _TOOLTIP:
+            return tooltip(cell)
+        if isinstance(cell, Toned):
+            plain = colours().line if role == _SWATCH else colours().text
+            return QColor(plain if cell.tone == "plain" else colours().ink(cell.tone))
         return None
 
     def headerData(
@@ -41,8 +70,10 @@ class TableView(QTableView):
 
     selected_changed = Signal()
 
-    def __init__(self, name: str, header: Sequence[str] = ()) -> None:
+    def __init__(self, name: str, header: Sequence[str] = (), *, widest: int = 420) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self._widest = widest
+        self.setIconSize(QSize(10, 10))
         self.setAlternatingRowColors(True)
         self.setAccessibleName(name)
         self._rows = _Rows(self)
@@ -75,5 +106,5 @@ class TableView(QTableView):
         self._rows.endResetModel()
         for column in range(len(self._rows.header) - 1):
             self.resizeColumnToContents(column)
-            self.setColumnWidth(column, min(self.columnWidth(column) + 14, _WIDEST_COLUMN))
+            self.setColumnWidth(column, min(self.columnWidth(column) + 14, self._widest))
         self.selected_changed.emit()

@@ -1,9 +1,17 @@
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QMenu,
+    QMessageBox,
+)
 
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui.clinic.menu import ClinicMenu
+from ovarian_desktop.ui.clinic.worklists import WORKLISTS
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.worker import Worker
 from ovarian_desktop.ui.window import Window
@@ -85,6 +93,21 @@ class User:
         actions = self.window.findChild(ClinicMenu).actions()
         (action,) = (a for a in actions if a.text().replace("&", "") == text)
         action.trigger()
+
+    def more(self, text):
+        """From the chosen case's menu."""
+        (menu,) = self.tab("Cases").content.panel.findChildren(QMenu)
+        (action,) = (a for a in menu.actions() if a.text().replace("&", "") == text)
+        assert action.isVisible()
+        action.trigger()
+
+    def worklist(self, waiting):
+        """The patient IDs on it."""
+        tab = self.tab("Cases").content
+        at = tab.worklist.tabRect(list(WORKLISTS).index(waiting)).center()
+        self.qtbot.mouseClick(tab.worklist, Qt.MouseButton.LeftButton, pos=at)
+        self.settle()
+        return [row[1] for row in tab.table.rows]
 
     def tab(self, title):
         tabs = self.window.tabs

@@ -42,7 +42,7 @@ def test_the_lock_hides_tabs_dialogs_and_late_messages_and_keeps_the_exam(user, 
     save(clinic, "EX-2")
     user.type(patient_id="EX-1", age="44")
     before, signed_in = user.session.exam, user.window.login.clinic
-    user.click(user.tab("Cases"), "Histology…")
+    user.click(user.tab("Cases"), "Outcome…")
     user.reader.stop()
     user.window.locking.lock()
     tell(user.window, "EX-2 has changed.")

@@ -29,6 +29,6 @@ def test_a_clinic_restores_its_backup_and_carries_on(arrive, pick_file):
     tab = user.tab("Cases").content
     user.press("#14")
     user.settle()
-    user.click(tab, "Histology…")
+    user.click(tab, "Outcome…")
     user.fill("Be")
     assert user.tab("Monitoring").content.summary.text().startswith("Operated lesions: 1.")

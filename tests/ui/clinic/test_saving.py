@@ -3,7 +3,9 @@ import sys
 
 from PySide6.QtCore import Qt
 
+from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.models.file import to_bytes
 from ovarian_desktop.record import cases, drafts
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_exists
@@ -33,14 +35,21 @@ def test_the_first_save_creates_the_administrator_and_shows_the_recovery_code(ar
     user.qtbot.keyClick(user.dialog, Qt.Key.Key_Escape)
     user.click(user.dialog, "I have written it down")
     user.click(user.dialog, "Continue")
-    assert user.window.status.exam.text() == "Exam saved as case 1, version 1"
+    assert user.window.status.exam.text() == "Saved, not signed: case 1, version 1"
     with Clinic.recover(code, "second", "second password") as clinic:
         assert clinic.cases.versions(1)[0].exam.patient["age"] == "44"
 
 
-def test_without_a_sign_in_the_screen_says_that_the_clinics_model_is_not_in_use(clinic, arrive):
+def test_the_clinics_model_is_said_to_be_out_of_use_only_if_there_is_one(clinic, arrive):
+    assert arrive().window.status.user.text() == ""
+    file = to_bytes(demonstration_models().risk)
+    model = clinic.models.add(name="Ward model", kind="risk", file=file, notes={}, trained_on=[])
+    clinic.models.activate(model.id)
+    assert "own model is not in use" in arrive().window.status.user.text()
+
+
+def test_signing_in_asks_for_what_is_missing_and_names_the_user(clinic, arrive):
     user = arrive()
-    assert "own model is not in use" in user.window.status.user.text()
     user.sign_in(("admin",))
     assert user.dialog.focusWidget() is user.dialog.form.questions["Password"]
     user.fill("admin", "wrong password")
@@ -143,5 +152,5 @@ def test_results_that_are_no_longer_those_issued_are_flagged_and_can_be_saved(us
     assert "not as issued" in user.window.status.exam.text()
     user.press("{Ctrl+S}")
     user.fill("")
-    assert user.window.status.exam.text() == "Exam saved as case 1, version 2"
+    assert user.window.status.exam.text() == "Saved, not signed: case 1, version 2"
     assert clinic.cases.versions(1)[0].issued.settings["level"] == 0.3

@@ -4,14 +4,10 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.record import search
-from ovarian_desktop.record.values import Histology
-from ovarian_desktop.reports.exam.issuing import save_exam
+from ovarian_desktop.record.values import Histology, Waiting
 from tests.made_up import answers, assessed
 from tests.record.examples import ADMIN, SONOGRAPHER, sonographer
-
-
-def scan(clinic, patient_id, day="2026-03-02", **changes):
-    return save_exam(clinic, assessed(answers(changes, patient_id=patient_id, exam_date=day)))
+from tests.ui.clinic.scans import scan
 
 
 def listed(tab):
@@ -57,26 +53,24 @@ def test_a_late_ca125_that_changes_the_advice_says_so_and_reaches_the_open_exam(
     scan(clinic, "EX-1", ca125=None, age=70.0, postmenopausal=True, lesion_mm=90.0)
     scan(clinic, "EX-2")
     tab = user.tab("Cases").content
-    user.qtbot.keyClick(tab.worklist, Qt.Key.Key_Down)
-    user.settle()
-    assert listed(tab) == ["EX-1"]
+    assert user.worklist(Waiting.CA125) == ["EX-1"]
     user.click(tab, "Open")
     user.click(user.tab("Cases"), "Add CA 125…")
     user.fill("900")
-    user.was_told("has changed from “Almost certainly benign”")
+    user.was_told("It was: Scan again in 12 months. Almost certainly benign.")
     assert (listed(tab), user.session.exam.patient["ca125"]) == ([], "900")
-    user.qtbot.keyClick(tab.worklist, Qt.Key.Key_Up)
     user.qtbot.keyClicks(tab.search, "#1")
     user.settle()
     assert ("CA 125 (U/mL)", "900", "was –") in tab.panel.findings.rows
     user.qtbot.keyClick(tab.panel.version, Qt.Key.Key_Down)
-    assert tab.panel.top_line.text().startswith("Superseded. Almost certainly benign")
+    assert tab.panel.warning.text() == "Superseded by version 2."
+    assert "Almost certainly benign" in tab.panel.top_line.text()
 
 
 def test_histology_entered_in_the_cases_tab_reaches_monitoring(user, clinic, pick_file, tmp_path):
     saved = scan(clinic, "EX-1")
     assert user.tab("Monitoring").content.view.document is None
-    user.click(user.tab("Cases"), "Histology…")
+    user.click(user.tab("Cases"), "Outcome…")
     user.fill("Bo", "serous")
     assert clinic.outcomes.of_case(saved.case) == {0: Histology("borderline", "serous")}
     tab = user.tab("Monitoring").content
@@ -94,7 +88,7 @@ def test_erasing_names_the_model_needs_her_id_and_clears_the_screen(user, clinic
     clinic.models.add(name="Ward model", kind="risk", file=b"", notes={}, trained_on=rows)
     (before,) = clinic.backups.automatic()
     user.click(user.tab("Cases"), "Open")
-    user.click(user.tab("Cases"), "Erase patient…")
+    user.more("Erase this patient…")
     assert any("Ward model" in each.text() for each in user.dialog.findChildren(QLabel))
     user.fill("EX-2")
     assert len(clinic.search.find()) == 1
@@ -137,8 +131,11 @@ def test_an_administrator_manages_users_and_reads_the_trail(user, clinic):
     user.choose("Users, backups and audit trail…")
     dialog = user.dialog
     user.click(dialog, "Add a user…")
-    user.fill("sonographer", "", *[SONOGRAPHER[1]] * 2)
-    assert dialog.users.table.rows == [("admin", "Administrator"), ("sonographer", "Sonographer")]
+    user.fill("sonographer", "Sam Example", "", *[SONOGRAPHER[1]] * 2)
+    assert dialog.users.table.rows == [
+        ("admin", "Administrator", ""),
+        ("sonographer", "Sonographer", "Sam Example"),
+    ]
     dialog.users.table.selectRow(1)
     user.answers = ["Change", "Remove"]
     user.click(dialog, "Change role…")

@@ -12,6 +12,7 @@ from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.models.fitting import fit_risk_model
+from ovarian_desktop.record.folders import own_model_marker
 from ovarian_desktop.ui.exam.examples import examples
 from tests.made_up import MULTILOCULAR, answers
 from tests.ui.user import SIMPLE_CYST, click, fill, focused, press, retype, seen, will_answer
@@ -276,7 +277,8 @@ def test_each_example_is_finished_marked_and_fits_without_scrolling(window, titl
 
 
 def test_1366_by_768_at_200_percent_cuts_nothing_off_at_the_side(window, clinic, qtbot):
-    window.login.changed.emit()  # there is a record now, and the longest status says so
+    own_model_marker().touch()
+    window.login.changed.emit()  # the longest status says that the clinic's model is out of use
     window.resize(683, 360)
     press(SIMPLE_CYST + "{Ctrl+T}l570\n70\n0in6n\n4m")
     assert "own model is not in use" in seen(window.status)
