@@ -18,6 +18,8 @@ Connection: TypeAlias = sqlcipher3.Connection
 PATIENCE_SECONDS = 3.0
 """How long a write waits for another one before it is refused."""
 
+_CACHED_STATEMENTS = 1000
+"""Above all that are ever run. Once its cache is full, sqlcipher3 compiles each new one anew."""
 _PRAGMAS = (
     "cipher_log_level = NONE",
     "cipher_compatibility = 4",  # a later SQLCipher may change its defaults
@@ -145,6 +147,7 @@ class Database:
             isolation_level=None,
             check_same_thread=False,
             factory=_Watched,
+            cached_statements=_CACHED_STATEMENTS,
         )
         try:
             for pragma in (f"key = \"x'{self.key.hex()}'\"", *_PRAGMAS):
