@@ -67,11 +67,13 @@ class CasesTab(QWidget):
         )
         beside = scrolling(self.panel, "The chosen case")
         beside.setMinimumWidth(440)
-        lists = column(row(self.worklist, None, self.print), self.advice, self.table, spacing=4)
+        lists = column(self.worklist, self.advice, self.table, spacing=4)
         list_and_case = row(lists, beside)
         list_and_case.setStretch(0, 13)
         list_and_case.setStretch(1, 7)
-        self.setLayout(column(row(self.search, self.model, importing, exporting), list_and_case))
+        self.setLayout(
+            column(row(self.search, self.model, self.print, importing, exporting), list_and_case)
+        )
 
         self.search.textChanged.connect(self._find)
         self.worklist.currentChanged.connect(self._find)

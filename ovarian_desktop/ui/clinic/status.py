@@ -81,8 +81,8 @@ class StatusLine(QWidget):
         if self._open_exam.reassessed:
             return f"Open case {case.case}: not as issued"
         if version and version.signature:
-            return f"Signed: case {case.case}, version {case.number}"
-        return f"Saved, not signed: case {case.case}, version {case.number}"
+            return f"Open exam: case {case.case}, version {case.number}, signed"
+        return f"Open exam: saved as case {case.case}, version {case.number}, unsigned"
 
     def _look_up(self) -> None:
         scans = unfinished = 0

@@ -35,7 +35,7 @@ def test_the_first_save_creates_the_administrator_and_shows_the_recovery_code(ar
     user.qtbot.keyClick(user.dialog, Qt.Key.Key_Escape)
     user.click(user.dialog, "I have written it down")
     user.click(user.dialog, "Continue")
-    assert user.window.status.exam.text() == "Saved, not signed: case 1, version 1"
+    assert user.window.status.exam.text() == "Open exam: saved as case 1, version 1, unsigned"
     with Clinic.recover(code, "second", "second password") as clinic:
         assert clinic.cases.versions(1)[0].exam.patient["age"] == "44"
 
@@ -152,5 +152,5 @@ def test_results_that_are_no_longer_those_issued_are_flagged_and_can_be_saved(us
     assert "not as issued" in user.window.status.exam.text()
     user.press("{Ctrl+S}")
     user.fill("")
-    assert user.window.status.exam.text() == "Saved, not signed: case 1, version 2"
+    assert user.window.status.exam.text() == "Open exam: saved as case 1, version 2, unsigned"
     assert clinic.cases.versions(1)[0].issued.settings["level"] == 0.3

@@ -20,7 +20,7 @@ def test_signing_asks_the_full_name_once_and_an_amendment_then_needs_its_reason(
     user.fill(" ")
     assert clinic.cases.count() == 0
     user.fill("Dr Ada Example")
-    assert user.window.status.exam.text() == "Signed: case 1, version 1"
+    assert user.window.status.exam.text() == "Open exam: case 1, version 1, signed"
     user.type(age="36")
     user.press("{Ctrl+S}")
     assert "Age (years): 35 → 36" in seen(user.dialog)
@@ -32,7 +32,7 @@ def test_signing_asks_the_full_name_once_and_an_amendment_then_needs_its_reason(
     user.click(user.dialog, "Sign")
     user.settle()
     assert [each.signature.name for each in clinic.cases.versions(1)] == ["Dr Ada Example"] * 2
-    assert user.window.status.exam.text() == "Signed: case 1, version 2"
+    assert user.window.status.exam.text() == "Open exam: case 1, version 2, signed"
     user.press("{Ctrl+N}B-2")
     assert user.session.exam.patient["examiner"] == "Dr Ada Example"
 

@@ -27,6 +27,7 @@ def test_a_case_is_found_and_reopened_from_the_keyboard(user, clinic):
     user.qtbot.keyClicks(tab.search, "first")
     user.settle()
     assert listed(tab) == ["EX-1"]
+    assert user.window.minimumSizeHint().width() <= 1366 / 2  # at 200%
     assert tab.panel.title.textFormat() == Qt.TextFormat.PlainText
     assert [row[1] for row in tab.panel.scans.rows] == ["45", "30"]
     controls = tab.findChildren(QLineEdit) + tab.findChildren(QComboBox)
