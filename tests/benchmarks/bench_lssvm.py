@@ -18,7 +18,7 @@ from tests.learning import datasets
 
 HELD_OUT = 4_000
 SEED = 2003
-SPEED_UPS = {30: 2, 100: 2, 265: 2, 500: 2, 1_066: 4, 2_000: 2, 3_000: 2, 10_000: 4}
+SPEED_UPS = {30: 2, 100: 2, 265: 3, 500: 2, 1_066: 6, 2_000: 2, 3_000: 2, 10_000: 6}
 """By the number of cases, how many times as fast as the fastest peer a fit must be."""
 
 GENERATORS = {
@@ -61,7 +61,7 @@ def real_sets():
     for name, (X, y) in datasets.real_sets(SHARED).items():
         order = np.random.default_rng(SEED).permutation(len(y))
         train, test = np.split(order, [1_066 if len(y) > 2_000 else min(265, 2 * len(y) // 3)])
-        speed_up = 4 if len(train) > 265 else 2
+        speed_up = SPEED_UPS[1_066 if len(train) > 265 else 265]
         yield from against_peers(name, X[train], y[train], X[test], y[test], speed_up)
 
 

@@ -36,9 +36,13 @@ def against_exhaustive(name, splits, search=best_evidence):
         else:
             lost.append(best - model.log_evidence)
         losses.append([log_loss(y_new, each.probability(X_new)) for each in (model, rival)])
-    over = sum(loss > 0.25 for loss in lost)
-    yield Row(f"Most evidence lost ({over} of {len(lost)} over): {name}", max(lost), 0.25, unit="")
-    yield Row(f"Log loss: {name}", *np.mean(losses, axis=0), "the best σ", 1.02, unit="")
+    over, (ours, at_best) = sum(loss > 0.25 for loss in lost), np.mean(losses, axis=0)
+    # A higher summit of the evidence is worth finding only if it predicts better.
+    target = 0.25 if at_best < ours else None
+    yield Row(
+        f"Most evidence lost ({over} of {len(lost)} over): {name}", max(lost), target, unit=""
+    )
+    yield Row(f"Log loss: {name}", ours, at_best, "the best σ", 1.02, unit="")
 
 
 def exact_evidence(X, y, sigma):

@@ -37,6 +37,20 @@ def test_delong_matches_proc(shared):
         assert [test.low, test.high] == pytest.approx(reference["paired_ci95"][pair], abs=1e-12)
 
 
+def test_delong_matches_proc_on_made_up_scores_with_ties():
+    """The expected values are pROC 1.18.0's."""
+    at = np.arange(1, 61)
+    y = at % 3 == 0
+    first, second = np.round(np.sin(at) + y, 1), np.round(np.cos(2 * at) + 0.4 * y, 1)
+    area, test = auc_estimate(y, first), compare_aucs(y, first, second)
+    assert (area.value, area.se**2, area.low, area.high) == pytest.approx(
+        (0.794375, 0.003673267755, 0.675586503852, 0.913163496148), abs=1e-11
+    )
+    assert (test.z, test.p, test.low, test.high) == pytest.approx(
+        (1.995019563463, 0.046040746201, 0.003382522691, 0.381617477309), abs=1e-11
+    )
+
+
 @given(tied_scores, tied_scores)
 def test_area_and_error_match_a_count_of_every_pair(positives, negatives):
     wins = (np.sign(np.subtract.outer(positives, negatives)) + 1) / 2

@@ -89,6 +89,36 @@ SCORES = {
 }
 
 
+@pytest.mark.parametrize(
+    ("inputs", "ca125", "expected"),
+    [
+        ((55, 120, 20, 1, 0, 0, 1, 1), 42, (37.4, 10.8, 8.4, 11.0)),
+        ((55, 120, 20, 1, 0, 0, 1, 1), None, (25.2, 8.3, 35.8, 11.5)),
+        ((48, 66, 27, 0, 1, 0, 0, 1), 22, (18.7, 13.3, 5.9, 3.0)),
+        ((46, 88, 50, 0, 2, 1, 1, 0), 68, (8.2, 11.2, 16.8, 2.5)),
+    ],
+)
+def test_adnex_gives_published_examples(inputs, ca125, expected):
+    names = "age lesion_mm solid_mm more_than_10_locules papillations shadows ascites"
+    got = by_adnex(
+        ca125=ca125, **dict(zip([*names.split(), "oncology_centre"], inputs, strict=True))
+    )
+    assert [got[name] for name in list(OUTCOMES)[1:]] == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize(("shadows", "expected"), [(0, 61.1376), (1, 7.61742)])
+def test_lr2_gives_worked_examples(shadows, expected):
+    got = by_lr2(1, 1, age=55, ascites=0, solid_mm=25, shadows=shadows)
+    assert got["malignant"] == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("features", "ca125", "expected"), [(1, 22, 66), (3, 35, 315), (5, 30, 270)]
+)
+def test_rmi_gives_another_programs_values(features, ca125, expected):
+    assert by_rmi(features, None, postmenopausal=1, ca125=ca125)["rmi1"] == expected
+
+
 @pytest.mark.parametrize("score", SCORES)
 def test_reference_values(shared, score):
     cases = json.loads((shared / "reference" / "scores.json").read_text(encoding="utf-8"))
