@@ -12,7 +12,7 @@ from ovarian_desktop.record.database import Connection, Database, now
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.record.folders import default_backup_folder, record_exists
 from ovarian_desktop.record.locks import in_use, staging
-from ovarian_desktop.record.values import Event, Role
+from ovarian_desktop.record.values import Role
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import rename
 
@@ -70,13 +70,13 @@ def recover(code: str, name: str, password: str) -> Account:
         return _admit(database, slot.owner, held)
 
 
-def prove_administrator(owner: str, secret: str, only_to: str) -> None:
-    """Refuse unless `secret` is the recovery code or an administrator's password."""
-    with ExitStack() as held:
-        database = _unlock(held, owner, secret)
-        database.check()
-        if owner != keys.RECOVERY:
-            Account(database, owner, held).require_administrator(only_to)
+def as_administrator(held: ExitStack, owner: str, secret: str, only_to: str) -> Database:
+    """The record, checked, if `secret` is the recovery code or an administrator's password."""
+    database = _unlock(held, owner, secret)
+    database.check()
+    if owner != keys.RECOVERY:
+        Account(database, owner, held).require_administrator(only_to)
+    return database
 
 
 def _unlock(held: ExitStack, owner: str, secret: str) -> Database:
@@ -119,19 +119,23 @@ def _open(held: ExitStack, key: bytes, slot: keys.Slot, secret: str) -> Database
     with database.connection() as db:
         db.execute("PRAGMA journal_mode = WAL")
     with database.reading() as db:
-        at = journal.position_of(db)
+        at, place = journal.position_of(db), backups.folder_of(db)
+    here = [each.position for each in archive.listed([default_backup_folder()], at.record)]
+    there: list[journal.Position] = []
+    with suppress(OSError):  # the drive may be away
+        there = archive.positions({place} - {default_backup_folder()}, at.record)
+    with database.reading() as db:
+        at = journal.position_of(db)  # another running copy may have saved meanwhile
+    if any(at.same_line(each) and each > at for each in (*here, *there)):
+        raise Damaged(path, "older than its backups")
     # A record that a restore had set aside, and that is put back by hand, must lead again.
-    later = [
-        each.position
-        for each in archive.listed([default_backup_folder()], at.record)
-        if each.position.line > at.line
-    ]
+    later = [each for each in here if each.line > at.line]
     if later or found < len(schema.STEPS):
-        _renew(database, found, later)
+        _renew(database, found, [*here, *there])
     return database
 
 
-def _renew(database: Database, found: int, later: list[journal.Position]) -> None:
+def _renew(database: Database, found: int, others: list[journal.Position]) -> None:
     """Upgrade the record if need be, and start a new line of saves with its first backup."""
     database.journal = None
     with staging() as scratch:
@@ -139,7 +143,7 @@ def _renew(database: Database, found: int, later: list[journal.Position]) -> Non
             backups.before_upgrade(database, scratch, found)
         with database.writing() as db:
             schema.upgrade(db)
-            journal.start_line(db, later)
+            journal.start_line(db, others)
             if outdated:
                 add_to_audit(db, now(), "", "record upgraded", f"from format {found}")
         backups.back_up_here(database, scratch)
@@ -157,7 +161,7 @@ def _admit(database: Database, login: str, held: ExitStack) -> Account:
         _audit_failures(db)
         if database.recovered:
             add_to_audit(db, now(), "", "saves recovered", f"{database.recovered} from the journal")
-        add_to_audit(db, now(), name, "signed in", event=Event.SESSION)
+        add_to_audit(db, now(), name, "signed in")
     with suppress(OSError):
         (record_folder() / _FAILURES).unlink()
     users.tidy_key_files(database)
@@ -168,5 +172,4 @@ def _audit_failures(db: Connection) -> None:
     with suppress(OSError, ValueError):
         for line in (record_folder() / _FAILURES).read_text(encoding="utf-8").splitlines():
             at, who = line.split(" ", 1)
-            at = datetime.fromisoformat(at).isoformat()
-            add_to_audit(db, at, who, "sign-in failed", event=Event.SESSION)
+            add_to_audit(db, datetime.fromisoformat(at).isoformat(), who, "sign-in failed")

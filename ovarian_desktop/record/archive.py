@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,7 +13,7 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record import keys, users
 from ovarian_desktop.record.database import Database
 from ovarian_desktop.record.faults import Damaged, plain_faults
-from ovarian_desktop.record.journal import FIRST_LINE, Position, position_of
+from ovarian_desktop.record.journal import FIRST_LINE, Position, position_of, saves_in
 from ovarian_desktop.record.settings import settings_file
 from ovarian_desktop.record.values import BACKUP_SUFFIX
 from ovarian_desktop.refusal import Refusal
@@ -55,6 +55,12 @@ def listed(places: Iterable[Path], record: str) -> list[Archive]:
                     position = Position(record, name[4] or FIRST_LINE, int(name[5] or 0))
                     found.append(Archive(position, made_at, name[2], path))
     return sorted(found, reverse=True)
+
+
+def positions(places: Collection[Path], record: str) -> list[Position]:
+    """Those of a record's backups and saves."""
+    saves = (save for place in places for save in saves_in(place, record))
+    return [*saves, *(each.position for each in listed(places, record))]
 
 
 def write(

@@ -183,6 +183,10 @@ def outdate(db: Connection) -> None:
     schema.set_fact(db, _OUTDATED, secrets.token_hex(8))
 
 
+def is_outdated(db: Connection) -> bool:
+    return bool(schema.fact(db, _OUTDATED))
+
+
 def clear_outdated(db: Connection) -> None:
     schema.set_fact(db, _OUTDATED, "")
 

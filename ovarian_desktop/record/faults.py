@@ -32,9 +32,9 @@ _DATABASE_FAULTS = {
 class Damaged(Refusal):
     """The record, or a backup, does not read back as it was written."""
 
-    def __init__(self, place: Path) -> None:
+    def __init__(self, place: Path, state: str = "damaged") -> None:
         super().__init__(
-            f"{place} is damaged. It was left as it is, and nothing more is saved into it. "
+            f"{place} is {state}. It was left as it is, and nothing more is saved into it. "
             "Restore the latest sound backup: the saves since then are put back too."
         )
 

@@ -34,7 +34,6 @@ _SCORES = {  # each one's column and cut-off
 _LISTED = """id, version, patient, patient_id, patient_name, exam_date, words, top_line, simulated,
     lacks_ca125, ca125_expected, outcomes, imported_as"""
 _COPY = f"""
-UPDATE audit SET event = 'session' WHERE action LIKE 'sign%';
 UPDATE audit SET event = 'copy'
     WHERE action IN ('cases exported', 'model exported', 'backup saved');
 INSERT INTO sqlite_sequence SELECT 'exams', seq FROM sqlite_sequence WHERE name = 'cases';

@@ -4,7 +4,10 @@ from pathlib import Path
 
 from ovarian_desktop.locations import OWN_FOLDERS, data_folder, record_folder
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import outside_the_record as outside_the_record
+from ovarian_desktop.saving import outside_the_record
+
+MENDED = "-mended"
+"""Ends the name of a damaged record that was set aside once all its saves had been put back."""
 
 
 def default_backup_folder() -> Path:

@@ -37,7 +37,10 @@ class Position(NamedTuple):
 
     record: str
     line: str
-    """Each restore or upgrade starts a line, so that different histories never mix."""
+    """Each restore or upgrade starts a line, so that different histories never mix.
+
+    Its name is its count, a random part, and the number of the last save that came before it.
+    """
     number: int
     """Transactions so far."""
 
@@ -58,9 +61,24 @@ def position_of(db: Connection) -> Position:
 
 
 def start_line(db: Connection, others: Iterable[Position] = ()) -> None:
-    """Begin a line that sorts after the record's present one, and after the `others`."""
-    count = int(max([position_of(db), *others]).line[:3]) + 1
-    db.execute("REPLACE INTO facts VALUES ('line', ?)", (f"{count:03}{secrets.token_hex(2)}",))
+    """Begin a line that follows the record's present one, and the `others`."""
+    known = [position_of(db), *others]
+    count, after = int(max(known).line[:3]) + 1, max(each.number for each in known)
+    line = f"{count:03}{secrets.token_hex(2)}_{after}"
+    db.execute("REPLACE INTO facts VALUES ('line', ?), ('saves', ?)", (line, str(after)))
+
+
+def lines_from(start: Position, known: Iterable[Position]) -> list[str]:
+    """This line, and those that have taken its place in turn.
+
+    A line that began while the one before it went on is a copy's, such as a rehearsed restore's.
+    """
+    last = {each.line: each.number for each in sorted([start, *known])}
+    lines = [start.line]
+    for line in last:
+        if line > lines[-1] and int(line.partition("_")[2] or 0) >= last[lines[-1]]:
+            lines.append(line)
+    return lines
 
 
 def saves_in(backups: Path, record: str) -> dict[Position, Path]:

@@ -23,22 +23,37 @@ def settings_file() -> Path:
     return data_folder() / "settings.json"
 
 
+def _spare_file() -> Path:
+    return data_folder() / "settings-spare.json"
+
+
+def spare_settings() -> Settings:
+    """Those that the program last saved, or the defaults."""
+    with suppress(OSError, ValueError):
+        return settings_from(_spare_file().read_bytes())
+    return Settings()
+
+
 def load_settings() -> Settings:
     """The saved settings, or the defaults if none have been saved."""
     path = settings_file()
     try:
         return settings_from(path.read_bytes())
     except FileNotFoundError:
-        return Settings()
+        return spare_settings()
     except OSError as error:
         raise Refusal(f"The settings in {path} cannot be read: {error.strerror}.") from error
     except ValueError as error:
-        raise Refusal(f"The settings in {path} are damaged, or from a newer version.") from error
+        raise Refusal(
+            f"The settings in {path} are damaged, or from a newer version. "
+            "Delete that file to go back to those that were last saved."
+        ) from error
 
 
 def save_settings(settings: Settings) -> None:
     """Who may do this is decided in `record.clinic.change_settings`."""
     with suppress(OSError):  # if it cannot be made, the write says why
         data_folder().mkdir(parents=True, exist_ok=True)
-    with atomic_write(settings_file()) as file:
-        file.write(json.dumps(asdict(settings), indent=1).encode())
+    for path in (settings_file(), _spare_file()):
+        with atomic_write(path) as file:
+            file.write(json.dumps(asdict(settings), indent=1).encode())

@@ -23,8 +23,6 @@ class Event(StrEnum):
     """The kind of an audit entry. Decisions read this, never the entry's words."""
 
     CHANGE = auto()
-    SESSION = auto()
-    """A sign-in, which makes no backup due."""
     COPY = auto()
     """Patient data left the record, so an erasure must list it."""
 
@@ -353,6 +351,8 @@ class Restored:
     """A backup that is later than the restored record. It is kept."""
     set_aside: Path | None
     """Where the record that was replaced now is."""
+    erased_again: int
+    """Patients in the backup who had been erased since it was made."""
 
 
 def key_of_id(patient_id: str) -> str:

@@ -12,10 +12,10 @@ from ovarian_desktop.exchange.tables.measures import NINES
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import outside_the_record
 from ovarian_desktop.record.values import HISTOLOGIES, RESOLVED, STABLE, Event, Histology, Outgoing
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import column_names
+from ovarian_desktop.saving import outside_the_record
 
 _FIRST_COLUMNS = """patient_id patient_name exam_date examiner age postmenopausal pregnant
     history_ovarian_cancer ca125 side finding lesion_type lesion_mm solid_mm locules papillations

@@ -14,7 +14,6 @@ from ovarian_desktop.evaluation.intervals import Estimate, proportion
 from ovarian_desktop.evaluation.predictions import Predictions
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import outside_the_record
 from ovarian_desktop.reports.charts import TrendChart
 from ovarian_desktop.reports.document import (
     Block,
@@ -31,6 +30,7 @@ from ovarian_desktop.reports.results import FEWEST, SCORE_HEADINGS, ResultsRepor
 from ovarian_desktop.reports.wording import NONE, decimal_interval, percent_interval
 from ovarian_desktop.research.monitoring import FOLLOWED, Monitoring, monitor
 from ovarian_desktop.research.predictions import TOP_LINE
+from ovarian_desktop.saving import outside_the_record
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.registry import SCORES
 

@@ -12,6 +12,8 @@ def restored_in_words(restored: Restored) -> list[str]:
             "Still later saves could not be put back. If the backups go to another drive, connect "
             "it, and restore its latest backup before you save anything."
         )
+    if restored.erased_again:
+        sentences.append(f"Patients erased since then, who stay erased: {restored.erased_again:,}.")
     if restored.newer:
         sentences.append(f"A newer backup exists, and is kept: {restored.newer}")
     if restored.set_aside:

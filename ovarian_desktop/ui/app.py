@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 
 def open_window() -> "Window":
-    """Settings that cannot be used must not stop a clinic: it goes on with the defaults."""
-    from ovarian_desktop.record.settings import load_settings
+    """Settings that cannot be used must not stop a clinic: it goes on with their spare."""
+    from ovarian_desktop.record.settings import Settings, load_settings, spare_settings
     from ovarian_desktop.ui.session import Session
     from ovarian_desktop.ui.window import Window
 
@@ -28,8 +28,9 @@ def open_window() -> "Window":
     try:
         window = Window(Session(load_settings()))
     except Refusal as refusal:
-        window = Window(Session())
-        text = f"{refusal} The default settings are in use: check them under Exam > Settings."
+        window = Window(Session(spare := spare_settings()))
+        which = "The default settings" if spare == Settings() else "Those"
+        text = f"{refusal} {which} are in use: check them under Exam > Settings."
         QTimer.singleShot(0, window, lambda: warn(window, text))
     # Only now: under a style sheet, Qt styles a widget again each time that it gains a parent.
     theme.follow(appearance.preference())
