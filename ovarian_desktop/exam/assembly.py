@@ -1,7 +1,7 @@
 """From rows to exams. The form, `assess` and the record's import all come through here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import starmap
 from typing import Any
 
@@ -9,7 +9,7 @@ from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.fields import FIELDS, ONCE_PER_EXAM, label_of
 from ovarian_desktop.exam.findings import EXAM, Findings, examine
 from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.exam.symbols import CODED_SYMBOLS
+from ovarian_desktop.exam.symbols import CODED_SYMBOLS, SYMBOL_FIELDS
 
 Values = Mapping[str, Any]
 Row = tuple[Values, Mapping[str, str]]
@@ -25,7 +25,7 @@ _ORDER = (*FIELDS, *CODED_SYMBOLS)
 
 def examine_lesions(rows: Sequence[Row]) -> list[Findings]:
     """Examine the rows of one exam. What is asked once holds for all, in whichever it stands."""
-    return list(starmap(examine, _as_one_exam(rows)))
+    return list(starmap(examine, _with_bilateral(_sharing(rows, _SHARED))))
 
 
 def examine_rows(rows: Iterable[Row], numbers: Sequence[int] | None = None) -> list[Findings]:
@@ -35,12 +35,16 @@ def examine_rows(rows: Iterable[Row], numbers: Sequence[int] | None = None) -> l
     for position, fault in dict(_incomplete(table, exams, numbers)).items():
         values, problems = table[position]
         table[position] = values, {**problems, EXAM: fault}
-    for positions in _within_limit(exams.values()):
-        # Nearly every row of a large file is one lesion alone, with nothing to share or settle.
-        if len(positions) > 1 or table[positions[0]][0].get("finding") in rules.NO_MASS:
-            lesions = _as_one_exam([table[at] for at in positions])
-            for at, row in zip(positions, lesions, strict=True):
-                table[at] = row
+    # Nearly every row of a large file is one lesion alone, with nothing to share or settle.
+    joined = [
+        (positions, [table[at] for at in positions])
+        for positions in _within_limit(exams.values())
+        if len(positions) > 1 or table[positions[0]][0].get("finding") in rules.NO_MASS
+    ]
+    shared = _SHARED | _own_of_the_patient([rows for _, rows in joined])
+    for positions, rows in joined:
+        for at, row in zip(positions, _with_bilateral(_sharing(rows, shared)), strict=True):
+            table[at] = row
     return list(starmap(examine, table))
 
 
@@ -101,27 +105,37 @@ def _incomplete(
                     yield from ((at, fault) for at in (*positions, stray))
 
 
-def _as_one_exam(rows: Sequence[Row]) -> Sequence[Row]:
-    return _with_bilateral(_sharing(rows))
+def _own_of_the_patient(exams: Sequence[Sequence[Row]]) -> Set[str]:
+    """A clinic's own columns, such as HE4, but for those that differ within some exam."""
+    own = {name for rows in exams for values, _ in rows for name in values}
+    own -= {*FIELDS, *SYMBOL_FIELDS}
+    return own.difference(*(_disagreements(rows, own) for rows in exams if own))
 
 
-def _disagreements(rows: Sequence[Row]) -> list[str]:
+def _disagreements(rows: Sequence[Row], names: Set[str] = _SHARED) -> set[str]:
     first: dict[str, Any] = {}
-    differing = {
+    return {
         name
         for values, _ in rows
-        for name in values.keys() & _SHARED
+        for name in values.keys() & names
         if first.setdefault(name, values[name]) != values[name]
     }
-    return sorted(differing, key=_ORDER.index)
 
 
-def _sharing(rows: Sequence[Row]) -> list[Row]:
+def _sharing(rows: Sequence[Row], shared: Set[str]) -> list[Row]:
     if differing := _disagreements(rows):
-        fault = f"the rows of this patient and date disagree on {listed(map(label_of, differing))}"
+        labels = map(label_of, sorted(differing, key=_ORDER.index))
+        fault = f"the rows of this patient and date disagree on {listed(labels)}"
         return [(values, {**problems, EXAM: fault}) for values, problems in rows]
-    answers = {name: values[name] for values, _ in rows for name in values.keys() & _SHARED}
-    return [({**answers, **values}, problems) for values, problems in rows]
+    answers = {name: values[name] for values, _ in rows for name in values.keys() & shared}
+    # A CA 125 that cannot be read on one row is not a pending one on the next.
+    faults = {
+        name: f"in another row of this exam, {problem}"
+        for _, problems in rows
+        for name, problem in problems.items()
+        if name in shared and name not in answers
+    }
+    return [({**answers, **values}, {**faults, **problems}) for values, problems in rows]
 
 
 def _with_bilateral(rows: Sequence[Row]) -> Sequence[Row]:

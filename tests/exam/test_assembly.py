@@ -79,3 +79,23 @@ def test_contradictions_of_an_exam(patient, lesions, fields):
 @pytest.mark.parametrize(("born", "age"), [("1966-03-24", 60), ("25.3.66", 59), ("1964-02-29", 62)])
 def test_the_date_of_birth_gives_her_completed_years(born, age):
     assert Exam({"exam_date": "2026-03-24", "birth_date": born}).findings()[0].values["age"] == age
+
+
+def test_an_answer_in_error_on_one_of_her_rows_is_in_error_on_all(tmp_path):
+    rows = read(tmp_path, "P1,2026-03-24,left,61,6OO,40\nP1,2026-03-24,right,,,80\n")
+    assert [row.is_empty("ca125") for row in rows] == [False, False]
+    assert rows[1].problems["ca125"] == "in another row of this exam, " + rows[0].problems["ca125"]
+
+
+def test_a_clinic_s_own_column_is_shared_unless_it_differs_within_some_exam():
+    table = [
+        {"patient_id": "A", "HE4": 140.0, "stiffness": 3.0},
+        {"patient_id": "A"},
+        {"patient_id": "B", "HE4": 50.0, "stiffness": 1.0},
+        {"patient_id": "B", "HE4": 50.0, "stiffness": 2.0},
+        {"patient_id": "C"},
+    ]
+    rows = examine_rows((values, {}) for values in table)
+    assert [row.values.get("HE4") for row in rows] == [140, 140, 50, 50, None]
+    assert [row.values.get("stiffness") for row in rows] == [3, None, 1, 2, None]
+    assert not any(row.problems for row in rows)

@@ -118,7 +118,7 @@ def test_a_column_of_the_clinics_own_keeps_each_lesions_value(clinic, tmp_path):
     bring(clinic, [left, answers(HER, side="right", bilateral=None, volume=12.0, CEA=3.0)])
     rows = exported(clinic, tmp_path / "cases.csv", keep=["volume", "HE4"])
     assert "CEA" not in rows[0]
-    assert [(row["volume"], row["HE4"]) for row in rows] == [("310.5", "80"), ("12", "")]
+    assert [(row["volume"], row["HE4"]) for row in rows] == [("310.5", "80"), ("12", "80")]
     assert clinic.cases.versions(1)[0].exam.patient["CEA"] == "3"
 
 

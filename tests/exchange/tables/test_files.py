@@ -192,7 +192,10 @@ def test_merged_cells_hold_for_each_row_and_errors_are_problems(tmp_path):
         sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
     imported = read_cases(path)
     assert [lesion.values["patient_id"] for lesion in imported.findings] == ["EX-1", "EX-1"]
-    assert list(map(str, imported.problems)) == ["Row 4, ca125: “#DIV/0!” is not a number"]
+    assert list(map(str, imported.problems)) == [
+        "Row 4, ca125: “#DIV/0!” is not a number",
+        "Row 5, ca125: in another row of this exam, “#DIV/0!” is not a number",
+    ]
 
 
 def test_a_far_away_cell_is_refused_before_the_sheet_is_filled_in(tmp_path):
