@@ -1,7 +1,7 @@
 """An exam as it was typed. This is what the form edits and what the record keeps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -36,6 +36,12 @@ class Exam:
         return examine_lesions(
             [parse_texts({**self.patient, **lesion}, fields) for lesion in self.lesions]
         )
+
+    def with_unit(self, lesion: int, name: str, unit: str) -> Self:
+        """With a bare size settled for good."""
+        lesions = list(self.lesions)
+        lesions[lesion] = {**lesions[lesion], name: f"{lesions[lesion][name].rstrip(' .')} {unit}"}
+        return replace(self, lesions=tuple(lesions))
 
     @classmethod
     def of(cls, lesions: Sequence[Mapping[str, Any]]) -> Self:

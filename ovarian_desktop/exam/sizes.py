@@ -11,6 +11,8 @@ from ovarian_desktop.exam.parsing import Bare, BareDiameters, Diameters, as_text
 SIZES = tuple(name for name, field in FIELDS.items() if field.diameters)
 _MOST_CENTIMETRES = 30
 """Hardly a mass is larger."""
+_MOST_OF_THE_LESION = {"solid_mm": 1, "earlier_mm": 2}
+"""The largest that each other size can well be, as a multiple of the lesion's."""
 
 
 def diameters(size: float) -> tuple[float, ...]:
@@ -46,8 +48,17 @@ def centimetre_readings(findings: Findings) -> Iterator[tuple[str, Findings]]:
     tenfold = {name: _tenfold(values[name]) for name in SIZES if isinstance(values.get(name), Bare)}
     if "lesion_mm" in tenfold:  # Whoever typed it in centimetres typed the other sizes so too.
         yield "lesion_mm", Findings({**values, **tenfold}, findings.problems)
-    if tenfold.get("solid_mm", math.inf) <= values.get("lesion_mm", 0):
-        yield "solid_mm", Findings({**values, "solid_mm": tenfold["solid_mm"]}, findings.problems)
+    for name, most in _MOST_OF_THE_LESION.items():
+        if tenfold.get(name, math.inf) <= most * values.get("lesion_mm", 0):
+            yield name, Findings({**values, name: tenfold[name]}, findings.problems)
+
+
+def open_sizes(findings: Findings) -> list[str]:
+    """The sizes whose unit some later answer could put in question."""
+    names = [name for name, _ in centimetre_readings(findings)]
+    if "lesion_mm" in names:
+        return [name for name in SIZES if isinstance(findings.values.get(name), Bare)]
+    return names
 
 
 def _tenfold(size: float) -> float:

@@ -1,5 +1,6 @@
 """What is done to a saved case: a late CA 125, and erasing the patient."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
@@ -8,6 +9,7 @@ from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.issued import exam_codes
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.sizes import open_sizes
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Traces, Version, key_of_id
@@ -19,16 +21,30 @@ from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.wording import plan_in_list
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
-from ovarian_desktop.ui.widgets.inputs import line
+from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.messages import showing_refusals, tell, warn
 from ovarian_desktop.ui.wording import patient, sentences
 
 _ADVICE = ("action", "rescan_months", "band", "flags")
+_UNITS = {"": "", "mm": "mm", "cm": "cm"}
 _MOST_COPIES_LISTED = 6
+
+
+def _sizes_without_unit(exam: Exam) -> dict[tuple[int, str], str]:
+    """Each one's caption, by lesion and field. Unsettled, they could hold up the new advice."""
+    lesions = exam.findings()
+    several = sum(each.has_lesion for each in lesions) > 1
+    return {
+        (at, name): f"{FIELDS[name].label}{f' of lesion {at + 1}' if several else ''}, "
+        f"typed as {exam.lesions[at][name].strip()}"
+        for at, findings in enumerate(lesions)
+        for name in open_sizes(findings)
+    }
 
 
 def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -> None:
     models, settings, field = here.session.models, here.session.settings, FIELDS["ca125"]
+    sizes = _sizes_without_unit(version.exam)
 
     def added(assessment: Assessment) -> None:
         if here.case == version.of and not here.unsaved:
@@ -51,13 +67,26 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
             clinic.outcomes.expect_no_ca125(version.of.case)
             login.cases_changed.emit()
 
+    def add(answers: list[Any], _: Progress) -> Assessment:
+        result, *units = answers
+        exam = version.exam
+        for (size, caption), unit in zip(sizes.items(), units, strict=True):
+            if not unit:
+                raise Refusal(f"{caption}: choose mm or cm.")
+            exam = exam.with_unit(*size, unit)
+        return add_ca125(clinic, replace(version, exam=exam), result, models, settings)
+
+    questions: dict[str, Control] = {
+        f"{field.label} ({field.unit})": line(hint="such as 35, or >5000"),
+        **{caption: choice(_UNITS) for caption in sizes.values()},
+    }
     FormDialog(
         login.window,
         "Add the CA 125",
         f"{patient(version.exam)}\nThe exam is assessed again, and saved as a new version.",
-        {f"{field.label} ({field.unit})": line(hint="such as 35, or >5000")},
+        questions,
         "Save",
-        lambda typed, _: add_ca125(clinic, version, typed[0], models, settings),
+        add,
         added,
         {"None is expected": not_expected},
     )

@@ -68,6 +68,18 @@ def test_a_late_ca125_that_changes_the_advice_says_so_and_reaches_the_open_exam(
     assert "Almost certainly benign" in tab.panel.top_line.text()
 
 
+def test_a_late_ca125_asks_the_unit_of_a_size_that_was_saved_without_one(user, clinic):
+    saved = scan(clinic, "EX-1", ca125=None, lesion_mm="18")
+    user.tab("Cases")
+    assert user.worklist(Waiting.CA125) == ["EX-1"]
+    user.click(user.tab("Cases"), "Add CA 125…")
+    user.fill("20")
+    assert user.dialog.form.problem.text() == "Lesion size, typed as 18: choose mm or cm."
+    user.fill("20", "c")
+    user.was_told("Now: See a gynaecologist")
+    assert clinic.cases.versions(saved.case)[0].exam.lesions[0]["lesion_mm"] == "18 cm"
+
+
 def test_histology_entered_in_the_cases_tab_reaches_monitoring(user, clinic, pick_file, tmp_path):
     saved = scan(clinic, "EX-1")
     assert user.tab("Monitoring").content.view.document is None
