@@ -24,10 +24,10 @@ def months_ago(months):
     return Plan(NONE, -months).due(TODAY)
 
 
-def followed(values, *scans):
+def followed(values, *scans, **look):
     """Today's exam, tied to the record's scans: each is months ago, size and O-RADS."""
     history = [
-        EarlierLesion("a", months_ago(months), {"lesion_mm": size}, category)
+        EarlierLesion("a", months_ago(months), {"lesion_mm": size, **look}, category)
         for months, size, category in scans
     ]
     exam = Exam.of([values])
@@ -50,6 +50,10 @@ def followed(values, *scans):
         (MULTILOCULAR, 50, 6, Plan(GYNAECOLOGIST, 6)),
         (MULTILOCULAR, 50, 12, Plan(GYNAECOLOGIST, 12)),
         (MULTILOCULAR, 80, 24, Plan(GYNAECOLOGIST)),
+        ({"content": "low-level"}, 50, 1, Plan(RESCAN, 6)),
+        ({"content": "low-level"}, 40, 1, Plan(RESCAN, 6)),
+        (MULTILOCULAR, 50, 1, Plan(GYNAECOLOGIST, 6)),
+        (DERMOID, 50, 2, Plan(RESCAN, 12)),
         (DERMOID, 70, 6, Plan(RESCAN, 18)),
         (DERMOID, 44, 6, Plan(RESCAN, 12)),
         (ENDOMETRIOMA, 50, 3, Plan(RESCAN, 9)),
@@ -96,3 +100,26 @@ def test_a_changed_look_is_scored_afresh():
     assert found.plan == Plan(RESCAN, 12)
     assert change_text(found.top_line.change).endswith("O-RADS was 3 and is now 2.")
     assert followed(CYST, (24, "50", 3), (12, "50", 2)).plan == Plan(RESCAN, 12)
+
+
+@pytest.mark.parametrize("now", [{"content": "low-level"}, MULTILOCULAR | {"locules": 2}])
+def test_a_simple_cyst_that_is_no_longer_simple_is_not_discharged_as_stable(now):
+    simple = {"lesion_type": "unilocular", "content": "anechoic"}
+    assert followed(CYST, (24, "50", 2), **simple).plan == Plan(NONE)
+    found = followed(CYST | now, (24, "50", 2), **simple)
+    assert (found.top_line.category, found.plan.months) == (2, 6)
+    assert change_text(found.top_line.change).endswith("has changed, so it is scored afresh.")
+
+
+def test_an_earlier_size_that_may_be_in_centimetres_is_queried():
+    def unsettled(size):
+        lesion = {**Exam.of([CYST]).lesions[0], "lesion_mm": size, "earlier_mm": "17"}
+        exam = Exam({**Exam.of([CYST]).patient, "age": "25", "postmenopausal": "no"}, (lesion,))
+        return assess_exam(exam, demonstration_models(), Settings()).unsettled
+
+    assert (unsettled("9 cm"), unsettled("40")) == (((0, "earlier_mm"),), ())
+
+
+def test_no_change_is_given_against_a_scan_that_is_not_earlier():
+    found = assessed(CYST | {"earlier_mm": 70.0, "earlier_date": months_ago(-6)})
+    assert (found.plan, found.top_line.change) == (None, None)

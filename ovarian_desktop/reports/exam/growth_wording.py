@@ -19,8 +19,10 @@ def change_text(change: Change) -> str:
     )
     if change.trend == "larger" and change.most_growth > change.growth:
         text += f" Over all {len(change.scans)} scans: {_signed(change.most_growth)}."
-    if change.recategorised:
+    if before.category and now.category and before.category != now.category:
         text += f" O-RADS was {before.category} and is now {now.category}."
+    elif change.looks_different:
+        text += " Its look has changed, so it is scored afresh."
     return text
 
 
