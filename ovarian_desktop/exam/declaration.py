@@ -85,8 +85,6 @@ class Field:
     """`low` itself is not allowed."""
     censored: bool = False
     """Values such as <5 and >5000 are allowed."""
-    several_digits: bool = False
-    """For a count that often passes 9: on the form its digits are followed by Enter."""
     diameters: bool = False
     """Up to three are allowed, as 42 x 35 x 30. The largest counts."""
     optional: bool = False
@@ -108,6 +106,11 @@ class Field:
 
     def allows(self, number: float) -> bool:
         return self.low <= number <= self.high and not (self.above_low and number == self.low)
+
+    @property
+    def several_digits(self) -> bool:
+        """A count that may pass 9, so that on the form one digit cannot end it."""
+        return self.kind is Kind.COUNT and self.high > 9
 
     @property
     def free_text(self) -> bool:

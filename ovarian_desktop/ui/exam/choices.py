@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics, QIcon, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
-from ovarian_desktop.exam.declaration import Choice, Field, Kind
+from ovarian_desktop.exam.declaration import Choice, Field
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.ui.exam.folding import Folding
 from ovarian_desktop.ui.theme import Tone, colours, font
@@ -131,15 +131,14 @@ class ChoiceRow(Picture):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         by_key = {segment.choice.key: segment.choice.value for segment in self.segments}
         values = list(by_key.values())
-        key, digits, self._digits = event.text().upper(), self._digits, ""
-        if event.isAutoRepeat() and key:
-            return  # A key that is held down must not answer the questions that follow.
-        if self._field.kind is Kind.COUNT and key.isdecimal():
-            if self._field.several_digits:
-                self._digits = digits + key
-                self.edited.emit(self._digits)
-            elif self._field.allows(int(key)):
-                self._choose(key)
+        key = event.text().upper()
+        # A held key must not answer the questions that follow. Some keyboards shift their digits.
+        if (event.isAutoRepeat() and key) or event.key() == Qt.Key.Key_Shift:
+            return
+        digits, self._digits = self._digits, ""
+        if key.isdecimal() and self._field.several_digits:
+            self._digits = digits + key
+            self.edited.emit(self._digits)
         elif key == ">" and self._field.several_digits:  # Whoever types >10 in full is understood.
             self._digits = key
             self.edited.emit(by_key[key])

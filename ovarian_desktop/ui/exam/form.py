@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 
 from ovarian_desktop.exam import rules
@@ -137,7 +138,7 @@ class Form(FormSheet):
             state = state.answer(slot_of(name, session.lesion), text)
         elif size := prompts.open_size(session):
             self.focus("metastases")  # The question may now leave. A stray M or C is harmless here.
-            state = state.answer(size, f"{text_at(state.exam, size).strip()} {text}")
+            state = replace(state, exam=state.exam.with_unit(*size, text))
         self._commit(state, name, typing=typing)
         if name in _SIDE_OF:
             session.choose_lesion(next(self._undescribed(), session.lesion))
@@ -182,6 +183,7 @@ class Form(FormSheet):
         answers = self._prompted()
         findings = session.findings[session.lesion]
         reasons, doubts = not_asked(session.exam), rules.doubts(findings.values)
+        awaited = prompts.awaited(session)
         for name, question in self.questions.items():
             slot, problem = slot_of(name, session.lesion), findings.problems.get(name, "")
             # A size's unit has a question of its own.
@@ -194,6 +196,7 @@ class Form(FormSheet):
                 not_asked=NOT_ASKED[reasons[slot]] if settled else "",
                 problem=problem if remarked else "",
                 doubt=doubt if remarked else "",
+                urgent=name in awaited,
             )
             question.show_answer(answer)
         positions = lesion_positions(session.exam)
@@ -272,6 +275,11 @@ class Form(FormSheet):
                 self._move(question, -1)
             case Qt.Key.Key_Backspace if not question.answer.text and not event.isAutoRepeat():
                 self._move(question, -1, quick=True)
+            case _ if question.field.several_digits and question.answer.text and _letter(event):
+                # A letter is no part of a count, so it ends it and answers the next question.
+                self._move_on(question)
+                if (following := self.focusWidget()) and following is not question.control:
+                    QCoreApplication.sendEvent(following, event)
             case _:
                 return False
         return True
@@ -289,6 +297,10 @@ class Form(FormSheet):
             self._typing.stop()
             self._refresh()
         return False
+
+
+def _letter(event: QKeyEvent) -> bool:
+    return event.text().isalpha() and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
 
 
 def _moves_within(question: Question, event: QKeyEvent) -> bool:

@@ -78,6 +78,17 @@ def _described(scan: EarlierLesion) -> str:
     return f"{side} {phrase(FIELDS['lesion_type'], values) or 'lesion'}, {_size(scan)}".lstrip()
 
 
+def awaited(session: Session) -> tuple[str, ...]:
+    """Optional questions for want of which O-RADS gives the more cautious reading."""
+    advice = session.assessment.advice
+    orads = advice[session.lesion].orads
+    fields = orads.open_questions if orads else ()
+    alone = any(own.orads and own.orads.row == "ascites-alone" for own in advice)
+    if alone and "ascites_other_cause" not in session.exam.patient:
+        fields += ("ascites_other_cause",)
+    return fields
+
+
 def open_size(session: Session) -> tuple[int, str] | None:
     """The lesion and the field of a size whose unit holds back the advice, or looks like a slip."""
     slips = (

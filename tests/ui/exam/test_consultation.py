@@ -206,3 +206,22 @@ def test_no_keys_leave_an_answer_unseen_and_undo_leads_back_to_the_blank_form(wi
         assert QApplication.focusWidget().isVisible()
     press("{Ctrl+Z}" * 80)
     assert window.session.exam == Exam()
+
+
+def test_ascites_and_deposits_never_answer_other_cause_which_stands_out_when_it_matters(window):
+    other = window.exam.form.questions["ascites_other_cause"]
+    press(SIMPLE_CYST.replace("bnn15", "byy15"))
+    assert (values(window)["metastases"], other.answer.text) == (True, "")
+    assert not other.answer.urgent
+    retype(window, "metastases", "n")
+    assert other.answer.urgent
+    retype(window, "ascites_other_cause", "y")
+    assert (other.answer.urgent, window.session.assessment.top_line.category) == (False, 2)
+
+
+def test_a_question_that_a_label_awaits_stands_out(window):
+    inside = window.exam.form.questions["internal_flow"]
+    press("\n\n\n28\nnnnnnln520 mm\n20 mm\n0sn6n73\nbnn")
+    assert (inside.answer.urgent, window.session.assessment.top_line.category) == (True, 4)
+    retype(window, "internal_flow", "n")
+    assert (inside.answer.urgent, window.session.assessment.top_line.category) == (False, 1)

@@ -43,14 +43,14 @@ def test_every_field_of_the_scan_is_asked_and_nothing_is_preselected(window, que
 
 
 def test_a_typical_exam_takes_at_most_40_keystrokes_and_no_mouse(window):
-    # The type that leaves the most to be asked, with an ID and a CA 125 of three digits.
-    strokes = press("4711\n\n\n61\nynnnnl485\n32\n3\n2y2n\n3ymynn120")
+    # The age and the type that leave the most to be asked, with an ID and a CA 125 of three digits.
+    strokes = press("4711\n\n\n41\nnnnnnnl485\n32\n3\n2y2n\n3ymyn120")
     assert strokes <= 40
     assert window.session.assessment.finished
     assert values(window) == {
-        "patient_id": "4711", "exam_date": datetime.date.today(), "age": 61,
-        "postmenopausal": True, "history_ovarian_cancer": False, "ca125": 120,
-        "inherited_risk": False, "acute_pain": False, "ascites_other_cause": False,
+        "patient_id": "4711", "exam_date": datetime.date.today(), "age": 41,
+        "postmenopausal": False, "history_ovarian_cancer": False, "ca125": 120,
+        "inherited_risk": False, "acute_pain": False, "pregnant": False,
         "side": "left", "lesion_type": "multilocular-solid", "lesion_mm": 85, "solid_mm": 32,
         "locules": 3, "papillations": 2, "wall": "irregular", "thick_septa": True,
         "content": "low-level", "shadows": False, "colour_score": 3, "papillary_flow": True,
@@ -187,15 +187,25 @@ def test_a_digit_always_means_its_number(window, questions):
         ("locules", "20\n", 20, ">10"),
         ("locules", ">\n", 11, ">10"),
         ("locules", ">10\n", 11, ">10"),
-        ("papillations", "4", 4, ">3"),
-        ("papillations", "7", 7, ">3"),
-        ("papillations", ">", 4, ">3"),
+        ("locules", "1{Shift}2\n", 12, ">10"),
+        ("papillations", "4\n", 4, ">3"),
+        ("papillations", "12\n", 12, ">3"),
+        ("papillations", ">\n", 4, ">3"),
+        ("papillations", ">3\n", 4, ">3"),
     ]:
         window.session.load(Exam(lesions=({"lesion_type": "multilocular-solid"},)))
         retype(window, name, keys)
         assert [b.text() for b in questions[name].control.segments if b.isChecked()] == [lit]
         assert {"locules", "papillations"} & values(window).keys() == {name}
         assert (values(window)[name], focused() == name) == (count, False)
+
+
+def test_a_letter_ends_a_count_and_a_digit_never_reaches_the_next_question(window):
+    retype(window, "lesion_type", "260\n20\n12")
+    assert (values(window)["papillations"], "content" in values(window)) == (12, False)
+    retype(window, "lesion_type", "3\n12s")
+    assert (values(window)["locules"], values(window)["wall"]) == (12, "smooth")
+    assert focused() == "thick_septa"
 
 
 def test_each_lesion_keeps_its_own_answers_and_is_named_by_its_side(window, questions):

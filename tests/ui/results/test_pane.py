@@ -26,7 +26,7 @@ def scores(pane):
 
 
 def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp_path):
-    press("A-1\n\n\n61\nynnn\nl264\n14\n22n\n2nunnn41\n")
+    press("A-1\n\n\n61\nynnn\nl264\n14\n2\n2n\n2nunnn41\n")
     row = {**window.session.exam.patient, **window.session.exam.lesions[0], "oncology_centre": "no"}
     source, output = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text(f"{','.join(row)}\n{','.join(row.values())}\n", encoding="utf-8")
@@ -57,7 +57,7 @@ def test_the_window_and_the_command_line_give_the_same_numbers(window, pane, tmp
 
 def test_a_result_shows_as_soon_as_its_own_inputs_are_there(window, pane):
     press("\n\n\n61\nynnn\nl4{F4}100\n")
-    retype(window, "bilateral", "nynn")
+    retype(window, "bilateral", "nyn")
     assert scores(pane)["RMI I"] == "900"
     assert "U 3 × M 3 × CA 125 100" in pane.scores.lines[4].accessibleName()
     assert scores(pane)["ADNEX"] == ""
