@@ -139,3 +139,29 @@ def test_the_outcome_is_carried_through_as_it_is_written(assess):
         ("outcome", text) for text in ("0", "", "Invasive")
     ]
     assert "outcome" not in assess(answers())[0]
+
+
+def test_an_outcome_under_any_header_and_the_simulated_mark_are_carried_through(assess):
+    rows = answers(verdict="1", simulated=True), answers(verdict="0", simulated=False)
+    written = assess(*rows, options=["--column", "outcome=verdict"])
+    assert [list(row.items())[-2:] for row in written] == [
+        [("simulated", "yes"), ("outcome", "1")],
+        [("simulated", "no"), ("outcome", "0")],
+    ]
+
+
+def test_a_program_can_tell_a_final_plan_from_the_least_that_is_called_for(assess):
+    raised = answers(ca125=300.0)
+    rows = assess(raised, raised | {"wall": ""}, raised | {"finding": "none"})
+    assert [(row["exam_action"], row["exam_finished"], row["exam_flags"]) for row in rows] == [
+        ("gynaecologist", "yes", "ca125"),
+        ("gynaecologist", "no", "ca125"),
+        ("", "no", "ca125"),
+    ]
+
+
+def test_the_line_says_why_a_typical_benign_lesion_is_referred(assess):
+    fluid = {"lesion_type": "multilocular", "locules": 12, "lesion_mm": 120.0, "ca125": None}
+    (row,) = assess(answers(fluid, typical_lesion="peritoneal-inclusion", oncology_centre=True))
+    assert (row["orads"], row["exam_action"]) == ("2", "oncology")
+    assert "inclusion cyst is O-RADS 2, but ADNEX without CA 125 takes no" in row["exam_notes"]

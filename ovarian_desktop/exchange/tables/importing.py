@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, filterfalse, islice
 from pathlib import Path
@@ -80,6 +80,8 @@ class Imported:
     """What the user should know about how the file was read."""
     left_out: frozenset[int] = frozenset()
     """The numbers of the rows that the user has said are no cases."""
+    corrections: Corrections = field(default_factory=dict)
+    """All that the user has said about the file."""
 
     @cached_property
     def rows(self) -> Sequence[int]:
@@ -217,7 +219,7 @@ def leave_out(imported: Imported, corrections: Corrections) -> Imported:
             unwanted = (codes.get(column.texts[cell]) == LEFT_OUT for cell in column.cells)
             rows.update(compress(table.rows, unwanted))
     kept = compress(imported.findings, (row not in rows for row in table.rows))
-    return replace(imported, findings=list(kept), left_out=frozenset(rows))
+    return replace(imported, findings=list(kept), left_out=frozenset(rows), corrections=corrections)
 
 
 def import_table(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ovarian_desktop.assessment.advice import Advice
+from ovarian_desktop.assessment.advice import Advice, orads_plan
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.flags import CA125_LIMITS, Flag
 from ovarian_desktop.assessment.plan import PlanAction
@@ -103,6 +103,8 @@ def _of_lesion(
     elif estimate and basis == "risk":
         if action and isinstance(results.descriptor, str):
             yield f"Benign descriptor {results.descriptor} fits, but the risk overrides it."
+        if orads and orads.row.startswith("typical") and action > orads_plan(orads).action:
+            yield orads_wording.label_overridden(orads, model_name(estimate))
         for field in estimate.out_of_range:
             yield f"{label_of(field)} is outside the range of {model_name(estimate)}."
     if local_needs:

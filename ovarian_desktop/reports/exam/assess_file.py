@@ -1,10 +1,12 @@
 """Assessing every row of a file."""
 
 from dataclasses import replace
+from operator import add
 from pathlib import Path
 
 from ovarian_desktop.assessment.results import Models, demonstration_models
 from ovarian_desktop.exchange.tables.importing import Imported, read_exams
+from ovarian_desktop.exchange.tables.mapping import column_of_field
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.models.card import TopLineRole
@@ -35,21 +37,20 @@ def assess_file(
     read = read_exams(source, options, own=models.own_fields, progress=portion(progress, 0, 0.3))
     rows = assess_table(read.findings, models, settings, portion(progress, 0.3, 0.85))
     progress(0.85, "Writing")
-    names = column_names()
-    if outcomes := _outcomes(read):
-        names += ("outcome",)
-        rows = [(*row, outcome) for row, outcome in zip(rows, outcomes, strict=True)]
-    write_table(output, names, rows)
+    if carried := _carried(read):
+        rows = list(map(add, rows, zip(*carried.values(), strict=True)))
+    write_table(output, (*column_names(), *carried), rows)
     return "\n".join((read.summary, *read.notes))
 
 
-def _outcomes(read: Imported) -> list[str]:
-    """The file's outcome column as it is written: its coding is not guessed here."""
-    for column in read.table.columns:
-        if column.match and column.match.field.name == "outcome":
+def _carried(read: Imported) -> dict[str, list[str]]:
+    """What `validate` needs beside the results, as it is written: no coding is guessed here."""
+    carried = {}
+    for name in ("simulated", "outcome"):
+        if column := column_of_field(read.table, read.corrections, name):
             cells = zip(read.table.rows, column.cells, strict=True)
-            return [column.texts[cell] for row, cell in cells if row not in read.left_out]
-    return []
+            carried[name] = [column.texts[cell] for row, cell in cells if row not in read.left_out]
+    return carried
 
 
 def _with_file(models: Models, path: Path) -> Models:

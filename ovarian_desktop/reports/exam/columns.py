@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ovarian_desktop.assessment.assess import Assessment, assess_exams
+from ovarian_desktop.assessment.plan import PlanAction
 from ovarian_desktop.assessment.results import Models, Results
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.assembly import exams_in
@@ -30,6 +31,7 @@ COLUMNS = (
     *("benign_descriptor", "simple_rules_features", "orads_row", "orads_management"),
     *("lesion_band", "exam_advice", "exam_next_step", "exam_basis", "exam_notes"),
     *("exam_action", "exam_rescan_months", "growth", "lesion_action", "exam_flags"),
+    "exam_finished",
 )
 """Outside programs rely on this order. The columns of a newly declared score follow it."""
 
@@ -64,7 +66,11 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
     top, plan, exam = top_line_text(assessment), assessment.plan, empty.copy()
     exam["exam_advice"], exam["exam_next_step"] = top.headline, top.next_step
     exam["exam_basis"], notes = top.basis, " ".join(top.notes)
-    if plan:
+    exam["exam_finished"] = "yes" if assessment.finished else "no"
+    # An answer in error may hide a referral, and a program would take the least plan as final.
+    in_error = not assessment.finished and any(r.findings.problems for r in assessment.lesions)
+    least = PlanAction.ONCOLOGY if in_error else PlanAction.NONE
+    if plan and plan.action >= least:
         exam["exam_action"], exam["exam_rescan_months"] = plan.action.code, plan.months
     if top.flags:
         exam["exam_flags"] = " ".join(assessment.flags)
@@ -94,7 +100,7 @@ def _records(assessment: Assessment, empty: dict[str, Cell]) -> Iterator[dict[st
         cells["problems"] = "; ".join(_problems(results))
         if band := own.band:
             cells["lesion_band"] = BANDS[band]
-        if own_plan := own.plan:
+        if (own_plan := own.plan) and (own.finished or own_plan.action >= least):
             cells["lesion_action"] = own_plan.action.code
         if own.change:
             cells["growth"] = own.change.growth

@@ -105,6 +105,13 @@ def more_advice(score: Orads) -> str:
     return _BEYOND_THE_PLAN.get(score.management, "") if score.management else ""
 
 
+def label_overridden(score: Orads, model: str) -> str:
+    return (
+        f"A typical {_LABELS[score.label]} is O-RADS {score.category}, but {model} takes no "
+        "account of a typical look, and the more urgent plan stands."
+    )
+
+
 def label_notes(score: Orads) -> tuple[str, ...]:
     if score.objection:
         name, objection = _LABELS[score.label], _OBJECTIONS[score.objection]
