@@ -63,7 +63,7 @@ class TopLine(QFrame):
             band, basis = (text.risk, "") if assessment.top_line.unsettled else ("", text.risk)
         say(self.band, band)
         say(self.basis, basis)
-        say(self.flags, " ".join(text.flags))
+        say(self.flags, "\n".join(text.flags))
         say(self.own_plan, own_plan_text(assessment))
         say(self.notes, "\n".join(text.lesions + text.remarks))
         self._look_ahead(assessment)

@@ -247,3 +247,11 @@ def test_a_demonstration_stands_last_and_folds_but_a_clinics_own_model_does_neit
     QApplication.processEvents()
     assert "%" in seen(pane.lssvm)
     assert pane.lssvm.y() < pane.tabs.parentWidget().y()
+
+
+def test_each_flag_has_a_line_of_its_own(window, pane):
+    fill(window, answers(impression="malignant", acute_pain=True))
+    assert pane.top_line.flags.text().splitlines() == [
+        "Acute pain: torsion or rupture must be ruled out today.",
+        "The examiner's impression is malignant.",
+    ]
