@@ -1,16 +1,15 @@
 """ROC curves and the area under them (Lu et al., 4.4).
 
 A higher score always means the outcome. A score that points the wrong way gets an area under 0.5.
+scipy and scikit-learn take a second to load, so an area alone does without them.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import sqrt
+from math import erfc, sqrt
 
 import numpy as np
-import sklearn.metrics
 from numpy.typing import ArrayLike
-from scipy import optimize, stats
 
 from ovarian_desktop.evaluation.cases import Floats, require_both, scored
 from ovarian_desktop.evaluation.intervals import Z95, Estimate, wald
@@ -41,6 +40,8 @@ class ROC:
 
 
 def roc_curve(outcomes: ArrayLike, scores: ArrayLike) -> ROC:
+    import sklearn.metrics
+
     y, values = scored(outcomes, scores)
     area = auc(y, values)
     false_positive_rate, sensitivity, _ = sklearn.metrics.roc_curve(y, values)
@@ -51,7 +52,7 @@ def auc(outcomes: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a positive case outscores a negative one, a tie counting half."""
     y, values = scored(outcomes, scores)
     require_both(y, 1, "An AUC")
-    return float(_share_below(values[y], values[~y]).mean())
+    return float(share_below(values[y], values[~y]).mean())
 
 
 def auc_estimate(outcomes: ArrayLike, scores: ArrayLike) -> AUC:
@@ -87,7 +88,7 @@ def compare_aucs(outcomes: ArrayLike, first: ArrayLike, second: ArrayLike) -> AU
         return AUCDifference(0.0, 0.0, 0.0, z=0.0, p=1.0)
     interval, z = wald(difference, se), difference / se
     low, high = max(interval.low, -1.0), min(interval.high, 1.0)
-    return AUCDifference(difference, low, high, z, p=float(2 * stats.norm.sf(abs(z))))
+    return AUCDifference(difference, low, high, z, p=erfc(abs(z) / sqrt(2)))
 
 
 def probability_of_best(
@@ -105,13 +106,13 @@ def probability_of_best(
     rng, wins = np.random.default_rng(seed), np.zeros(len(table))
     for _ in range(_BOOTSTRAP_SAMPLES):
         drawn = (rng.choice(cases, cases.shape[1], axis=1) for cases in (positives, negatives))
-        areas = np.array([_share_below(*pair).mean() for pair in zip(*drawn, strict=True)])
+        areas = np.array([share_below(*pair).mean() for pair in zip(*drawn, strict=True)])
         best = areas > areas.max() - 1e-12
         wins += best / best.sum()
     return dict(zip(scores, (wins / _BOOTSTRAP_SAMPLES).tolist(), strict=True))
 
 
-def _share_below(values: Floats, others: Floats) -> Floats:
+def share_below(values: Floats, others: Floats) -> Floats:
     """For each value, the share of `others` under it, a tie counting half. O(n log n)."""
     ordered = np.sort(others)
     below = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
@@ -122,7 +123,7 @@ def _placements(outcomes: ArrayLike, scores: ArrayLike) -> tuple[Floats, Floats]
     """DeLong's components V₁₀ and V₀₁: how much of the other class each case is ranked right of."""
     y, values = scored(outcomes, scores)
     require_both(y, 2, "The standard error of an AUC")
-    return _share_below(values[y], values[~y]), 1 - _share_below(values[~y], values[y])
+    return share_below(values[y], values[~y]), 1 - share_below(values[~y], values[y])
 
 
 def _standard_error(positives: Floats, negatives: Floats) -> float:
@@ -134,6 +135,7 @@ def _newcombe_low(area: float, positives: int, negatives: int) -> float:
 
     The variance at θ is Hanley and McNeil's, with both class sizes replaced by their mean.
     """
+    from scipy import optimize
 
     def excess(true: float) -> float:
         pairs = ((positives + negatives) / 2 - 1) * ((1 - true) / (2 - true) + true / (1 + true))

@@ -7,6 +7,7 @@ import datetime
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
 from typing import Literal, Self
 
@@ -39,6 +40,7 @@ _MARKS: tuple[DecimalMark, ...] = (".", ",")
 _SIMPLE = re.compile(r"[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,}))?")
 _NUMBER = re.compile(r"([<>≤≥]=?|)\s*([-+]?[0-9.,]+(?:e[-+]?[0-9]+)?)\s*(.*)", re.IGNORECASE)
 _SPACED_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}([ '’][0-9]{3})+(?![0-9])")
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _TIMES = re.compile(r"\s*[x×*]\s*", re.IGNORECASE)
 _DASHES = str.maketrans("−–—", "---")
 
@@ -50,6 +52,7 @@ _TIME = re.compile(r"[\sT]\d{1,2}:\d\d[\d:.]* ?([ap]m)? ?(z|utc|[-+][\d:]+)?$", 
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _DATE_PART = re.compile(r"([0-9]{1,4}(?![0-9])|[a-z]{3,})(?:st|nd|rd|th)?(?: of)?[-/.,\s年月日]*")
 _DATE = re.compile(f"(?:{_DATE_PART.pattern}){{3}}")
+_ISO_DATE = re.compile(r"(19[1-9]|20[0-9])[0-9]-[0-9]{2}-[0-9]{2}")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 
@@ -165,6 +168,8 @@ def parse(
 def as_text(value: Value) -> str:
     """The text that `parse` reads back as `value`, whatever the decimal mark is taken to be."""
     match value:
+        case str():
+            return value
         case AsTyped():
             return value.text
         case bool():
@@ -172,7 +177,7 @@ def as_text(value: Value) -> str:
         case float():
             text = repr(float(value)).removesuffix(".0")
             # 1.250 could be read as 1250; with a fourth decimal it cannot.
-            return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
+            return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
         case _:
             return str(value)
 
@@ -294,6 +299,9 @@ def date_readings(text: str) -> dict[bool, datetime.date]:
 
     Not by dateutil, which guesses: it takes 32/03/20 for 2032, and 3/4 for a day of this year.
     """
+    if _ISO_DATE.fullmatch(text):  # As the record and most files have it.
+        with suppress(ValueError):
+            return dict.fromkeys((True, False), datetime.date.fromisoformat(text))
     text = _WEEKDAY.sub("", _TIME.sub("", _normal(text)).casefold().rstrip(" ,"))
     if re.fullmatch(r"[2-6][0-9]{4}([.,][0-9]+)?", text):  # A spreadsheet's count of days.
         return dict.fromkeys((True, False), _SPREADSHEET_EPOCH + datetime.timedelta(int(text[:5])))

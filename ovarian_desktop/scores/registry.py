@@ -71,7 +71,8 @@ def attempts(compute: Callable[[Findings], Any], lesions: Iterable[Findings]) ->
             results.append(compute(findings))
         except NotGiven as reason:
             # Kept as a value, so it must not hold on to the frames that raised it.
-            results.append(reason.with_traceback(None))
+            reason.__traceback__ = reason.__context__ = None
+            results.append(reason)
     return results
 
 

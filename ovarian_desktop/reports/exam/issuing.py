@@ -99,7 +99,7 @@ def issued_with(assessment: Assessment) -> Issued:
     for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look
         del lesion["patient_id"]
     rule = assessment.settings
-    settings = asdict(rule.thresholds) | {name: getattr(rule, name) for name in _OF_THE_RULE}
+    settings = vars(rule.thresholds) | {name: getattr(rule, name) for name in _OF_THE_RULE}
     return Issued(
         issued_results(assessment), settings, list(used), str(lesions[0]["exam_advice"]), lesions
     )

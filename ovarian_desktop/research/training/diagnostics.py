@@ -1,18 +1,23 @@
 """What in a set of cases would make a model look better, or other, than it is."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ovarian_desktop.evaluation.discrimination import AUC
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.research.training.cases import NEAR_COPY, Cases
-from ovarian_desktop.research.training.inputs import InputProfile
 from ovarian_desktop.research.training.plausibility import (
     ImplausibleField,
     implausible_fields,
     known_signs,
     points_to_benign,
 )
+
+if TYPE_CHECKING:  # The record's import checks its outcomes here, and starts without scipy.
+    from ovarian_desktop.research.training.inputs import InputProfile
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import stats
 
-from ovarian_desktop.evaluation.discrimination import AUC, auc_estimate
+from ovarian_desktop.evaluation.discrimination import AUC, auc_estimate, share_below
 from ovarian_desktop.exam.variables import CA125, matrix
 from ovarian_desktop.research.training.cases import Cases, rarer
 
@@ -73,11 +72,13 @@ def _implausible(source: str, cases: Cases) -> Iterator[ImplausibleField]:
 def known_signs(cases: Cases) -> AUC | None:
     """How well the known signs, unweighted, predict the outcome. None if the cases hold none."""
     table = matrix(cases.findings, _KNOWN_SIGNS)
-    answered = np.count_nonzero(~np.isnan(table), axis=0)
-    if not answered.any() or rarer(cases.malignant) < 2:
+    if np.isnan(table).all() or rarer(cases.malignant) < 2:
         return None
-    ranks = stats.rankdata(table, axis=0, nan_policy="omit") / (answered + 1)
-    return auc_estimate(cases.malignant, np.nansum(ranks - 0.5, axis=1))
+    ranks = np.zeros(len(table))  # summed over the signs, each as a share about 0
+    for sign in table.T:
+        given = ~np.isnan(sign)
+        ranks[given] += share_below(sign[given], sign[given]) - 0.5
+    return auc_estimate(cases.malignant, ranks)
 
 
 def points_to_benign(area: AUC) -> bool:
