@@ -121,6 +121,8 @@ class Backups(Topic):
         last = next((each for each in _automatic(place, now) if now.same_line(each.position)), None)
         if last is None or not (self._checked or archive.is_sound(last.path)):
             return True
+        is_old = abs(datetime.now(UTC) - last.made_at) >= INTERVAL
+        is_due = now > last.position and (leaving or is_old)
         there, theirs = saves_in(place, now.record), Journal(self._account.database.key, place)
         for number in range(last.position.number + 1, now.number + 1):
             save = now._replace(number=number)
@@ -130,10 +132,9 @@ class Backups(Topic):
                 save.file_in(place).parent.mkdir(exist_ok=True)
                 with atomic_write(save.file_in(place), of_the_record=True) as file:
                     file.write(own.read_bytes())
-            if not (self._checked and save in there) and theirs.read(save) is None:
+            if not (is_due or (self._checked and save in there) or theirs.read(save) is not None):
                 return True
-        is_old = abs(datetime.now(UTC) - last.made_at) >= INTERVAL
-        return now > last.position and (leaving or is_old)
+        return is_due
 
     def _remove_superseded(self, place: Path, *, every: bool) -> None:
         """Thin the backups in `place`, or remove `every` copy but the new one, here and there."""

@@ -120,7 +120,9 @@ class Journal:
         for table, key in keys.items():
             changed = f"SELECT DISTINCT * FROM changed_{table}"
             if removed := db.execute(changed).fetchall():
-                rows = db.execute(f"SELECT * FROM {table} WHERE ({key}) IN ({changed})").fetchall()
+                # In the order of their changing, which a replay must keep: own columns go by it.
+                query = f"SELECT {table}.* FROM ({changed}) CROSS JOIN {table} USING ({key})"
+                rows = db.execute(query).fetchall()
                 tables.append((table, key, removed, rows))
                 db.execute(f"DELETE FROM changed_{table}")
         content = {"format": FORMAT, "position": position, "tables": tables}

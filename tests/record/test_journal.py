@@ -57,7 +57,7 @@ def test_saves_that_a_damaged_log_drops_come_back_at_sign_in_and_are_audited(
 
 def test_rolling_forward_gives_every_table_as_it_was(clinic):
     (first,) = clinic.backups.automatic()
-    saved = save(clinic, examiner="nul \0 and 'quote' é")
+    saved = save(clinic, examiner="nul \0 and 'quote' é", zinc="1", iron="2")
     clinic.cases.save(exam(age="45"), issued(), amends=saved)
     for age in ("1", "2"):
         clinic.drafts.keep("window", exam(age=age), saved)
@@ -73,6 +73,7 @@ def test_rolling_forward_gives_every_table_as_it_was(clinic):
     assert (restored.rolled_forward, restored.incomplete, restored.newer) == (True, False, None)
     with Clinic.sign_in(*ADMIN) as again:
         assert every_row(again) == before
+        assert again.transfer.own_columns() == ["zinc", "iron"]
 
 
 def test_a_lost_disk_is_made_good_from_the_backup_drive(cheap_passwords, home, tmp_path):

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ovarian_desktop.exchange.tables.encoding import decode, likeliest_encoding
-from ovarian_desktop.exchange.tables.headers import header_score
+from ovarian_desktop.exchange.tables.headers import header_score, match
 from ovarian_desktop.exchange.tables.sheets import (
     MAX_FILE_BYTES,
     MAX_ROWS,
@@ -31,9 +31,23 @@ def read_delimited(content: bytes, encoding: str | None) -> Sheet:
         raise Refusal("It is a web page or XML. Open it in a spreadsheet and save it as xlsx.")
     lines = _lines(text)
     separator = max(_SEPARATORS, key=lambda each: _header_under(lines, each))
+    if lines and not any(mark in lines[0] for mark in _SEPARATORS) and _is_spaced(lines):
+        separator = " "
     check_size(1, max((line.count(separator) for line in lines[:ROWS_ABOVE_DATA]), default=0))
     check_size(len(lines), "".join(lines).count(separator) // max(len(lines), 1))
-    return Sheet("", list(_records(lines, separator)), separator=separator, encoding=encoding)
+    rows = list(_records(lines, separator))
+    # R begins each row with its name, in quotation marks, and gives that column no header.
+    is_quoted = len(rows) > 1 and all(line.startswith('"') for line in lines)
+    if is_quoted and all(len(row) == len(rows[0]) + 1 and row[-1] for row in rows[1:]):
+        rows[0] = ("", *rows[0])
+    return Sheet("", rows, separator=separator, encoding=encoding)
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether spaces part the cells, as R writes by default, and not the words of one header."""
+    header, *rows = _reader([line[:20_000] for line in lines[:2]], " ")
+    known = {found.field.name for found in map(match, header) if found and found.exact}
+    return len(known) > 1 and all(len(row) - len(header) in (0, 1) for row in rows)
 
 
 def _lines(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ovarian_desktop.exam.assembly import examine_rows
-from ovarian_desktop.exam.declaration import Field, Kind
+from ovarian_desktop.exam.declaration import Field, Kind, Place
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
@@ -56,6 +56,8 @@ _NEEDED = {
     *("exam_date", "side", "finding", "pregnant", "outcome", "simulated"),
 }
 """The fields that models take, or that say what a row is. A doubt about another stops no file."""
+_ONLY_PRINTED = (Place.REFERRAL, Place.TECHNIQUE, Place.UTERUS, Place.SUMMARY)
+"""No result depends on the fields in these places, so a fault there costs no row."""
 _MOST_QUESTIONS_NOTED = 10
 
 
@@ -196,6 +198,13 @@ def read_exams(
             corrections = corrected(corrections, column.header, Coding(IGNORED))
     fields = exam_fields(table, corrections)
     dates = [header for header in fields if fields[header].kind is Kind.DATE]
+    if {"age", "birth_date"} <= {each.name for each in fields.values()}:
+        # The age is given, so a date of birth must not make the exam's date matter.
+        (birth,) = (header for header in dates if fields[header].name == "birth_date")
+        by_date = map_columns(table, corrections, ())
+        if any(each.questions for each in by_date if each.column.header in set(dates) - {birth}):
+            corrections = corrected(corrections, birth, Coding(IGNORED))
+            dates.remove(birth)
     if len(dates) == 1 and fields[dates[0]].name == "exam_date":
         # Alone, this date only tells a patient's exams apart, which any reading of it does.
         corrections = corrected(corrections, dates[0], Coding(day_first=True, epoch=table.epoch))
@@ -234,13 +243,25 @@ def import_table(
     problems: list[dict[str, str]] = [{} for _ in table.rows]
     for position, fault in table.faults.items():
         problems[position][ROW] = fault
+    left_empty = []
     for done, (name, mapped) in enumerate(read.items()):
         progress(0.6 * done / len(read), "Checking the rows")
         readable, faults = _by_cell(mapped)
         _enter(values, name, mapped.column.cells, readable)
-        _enter(problems, name, mapped.column.cells, faults)
+        if faults and _is_spare(mapped, read):
+            left_empty.append(mapped.column.header)
+        else:
+            _enter(problems, name, mapped.column.cells, faults)
+    if left_empty:
+        notes = [*notes, f"What could not be read in {quoted(left_empty)} was left empty."]
     findings = examine_rows(zip(values, problems, strict=True), table.rows)
     return Imported(findings, table, columns, (*notes, *encoding_notes(table), *_notes(columns)))
+
+
+def _is_spare(mapped: MappedColumn, read: Container[str]) -> bool:
+    assert mapped.field
+    gives_the_age_again = mapped.field.name == "birth_date" and "age" in read
+    return gives_the_age_again or mapped.field.place in _ONLY_PRINTED
 
 
 def _enter(

@@ -99,7 +99,7 @@ def map_columns(
             *measures.questions(column, field, coding, readings),
         ]
         if field.kind is Kind.DATE and not correction.epoch:
-            questions += measures.epoch_questions(column, field, table.epoch)
+            questions += measures.epoch_questions(column, field, table)
         if field.kind is Kind.YES_NO and coding.target != OWN:
             questions += categories.unticked_questions(column, readings, correction.codes)
         return MappedColumn(column, field, coding, readings, tuple(questions))

@@ -25,9 +25,9 @@ from ovarian_desktop.exchange.tables.coding import (
     is_missing,
     without_flag,
 )
-from ovarian_desktop.exchange.tables.layout import DataColumn
+from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 from ovarian_desktop.exchange.tables.number_formats import percent
-from ovarian_desktop.exchange.tables.sheets import EPOCH_1960, EPOCH_1970
+from ovarian_desktop.exchange.tables.sheets import EPOCH_1904, EPOCHS
 
 # A mark is surely decimal after a lone 0, or before other than three digits.
 _DECIMAL_MARK = re.compile(r"^[<>-]? ?(?:0|\d*(?![.,]\d{3}\b))([.,])\d+[^\d\n.,]*$", re.MULTILINE)
@@ -76,15 +76,19 @@ def unit_in_cells(column: DataColumn, field: Field) -> str | None:
     return next((unit for unit, count in units.items() if 2 * count > (answered or 0)), None)
 
 
-def epoch_questions(column: DataColumn, field: Field, own: date) -> Iterator[ColumnQuestion]:
-    """Dates that are numbers count from the file's `own` epoch, unless another fits them too."""
+def epoch_questions(column: DataColumn, field: Field, table: DataTable) -> Iterator[ColumnQuestion]:
+    """Dates that are numbers count from the table's epoch only if no other gives a likely date."""
     counts = {text: int(found[1]) for text in column.counts if (found := DAY_COUNT.fullmatch(text))}
     if not counts:
         return
     count, year = median_low(counts.values()), date.today().year
     years = range(1900, year - 9) if field.name == "birth_date" else range(1980, year + 2)
-    days = {epoch: epoch + timedelta(count) for epoch in (own, EPOCH_1960, EPOCH_1970)}
-    days = {epoch: day for epoch, day in days.items() if epoch == own or day.year in years}
+    # A workbook says which of Excel's two epochs it has. A text file does not.
+    epochs = [each for each in EPOCHS.values() if table.separator or each != EPOCH_1904]
+    if table.epoch == EPOCH_1904:
+        epochs[0] = EPOCH_1904
+    days = {epoch: epoch + timedelta(count) for epoch in epochs}
+    days = {epoch: day for epoch, day in days.items() if epoch == table.epoch or day.year in years}
     if len(days) > 1:
         yield ColumnQuestion(
             f"Programs count days from different years. Which day is {count}?",

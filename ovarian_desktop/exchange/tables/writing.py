@@ -6,6 +6,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from functools import lru_cache
 from itertools import islice, zip_longest
 from math import isfinite
@@ -68,7 +69,8 @@ def _csv_cell(value: object) -> str:
 def _floats(cells: Sequence[object]) -> list[str]:
     """The shortest digits that read back, ten times as fast as by `repr`."""
     texts = to_json(cells).decode()[1:-1] + ","
-    return texts.replace("null", "").replace("NaN", "").replace(".0,", ",").split(",")[:-1]
+    figures = texts.replace("null", "").replace("NaN", "").replace(".0,", ",").split(",")[:-1]
+    return [f"{Decimal(f):f}" if "e-" in f else f for f in figures] if "e-" in texts else figures
 
 
 def _plain(value: object) -> str | float | date:

@@ -100,7 +100,6 @@ def test_no_name_or_synonym_is_claimed_by_two_fields():
         ("HE4", "63pmol/L↑ 70pmol/L NA NA 80", "HE4", [63, 70, None, None, 80]),
         ("Weight", "70kg 61kg", "Weight", [70, 61]),
         ("Stage", "3c 3c 1a", "Stage", [None] * 3),
-        ("Date", "43924", "exam_date", [date(2020, 4, 3)]),
         ("Sign", "-1 1", "Sign", [-1, 1]),
         ("Smoker", "Y N", "Smoker", [True, False]),
         ("Solid %", "40 80", "Solid %", [40, 80]),
@@ -311,7 +310,32 @@ def test_columns_that_assessment_does_not_use_raise_no_problem(saved):
 def test_a_doubt_about_a_field_that_no_model_takes_stops_no_file(saved):
     imported = read_cases(saved("age,dob,route", "61,03/04/1960,1", "40,05/06/1981,2"))
     assert answers(imported, "age") == [61, 40]
-    assert {problem.column for problem in imported.problems} == {"dob", "route"}
+    assert imported.problems == []
+    assert "What could not be read in “dob” and “route” was left empty." in imported.notes
+    assert read_cases(saved("ca125,dob", "61,03/04/1960")).problems
+
+
+def test_a_date_of_birth_beside_the_age_does_not_make_the_exams_date_a_problem(saved):
+    imported = read_exams(saved("id,date,dob,age", "1,03/04/2020,1960-03-20,60"))
+    assert (imported.problems, answers(imported, "age")) == ([], [60])
+
+
+def test_a_text_file_does_not_say_from_which_of_excels_epochs_it_counts(one_column):
+    with pytest.raises(Refusal, match=r"(?s)2 April 2016.*3 April 2020"):
+        read_cases(one_column("Date", "42462"))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ('"id" "age" "lesion_type"', '"1" 7 50 "unilocular solid"', '"2" 8 NA "solid"'),
+        ('"id"\t"age"\t"lesion_type"', '"1"\t7\t50\t"unilocular solid"', '"2"\t8\tNA\t"solid"'),
+        ("id age lesion_type", "7  50 unilocular-solid", "8  NA solid"),
+    ],
+)
+def test_tables_as_r_writes_them(saved, lines):
+    clean = saved("id,age,lesion_type", "7,50,unilocular-solid", "8,,solid", name="clean.csv")
+    assert read_exams(saved(*lines)).findings == read_exams(clean).findings
 
 
 def test_of_two_columns_for_a_field_the_plain_one_wins_and_equals_are_asked_about(saved):

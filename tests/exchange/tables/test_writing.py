@@ -93,3 +93,8 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
 def test_refusals_name_the_cause(tmp_path, name, cell, cause):
     with pytest.raises(Refusal, match=cause):
         write_table(tmp_path / name, ["a"], [[cell]])
+
+
+def test_small_numbers_are_plain_decimals(tmp_path):
+    write_table(path := tmp_path / "out.csv", ["a", "b"], [[1.2e-7, "x"], [0.5, -3e-9]])
+    assert path.read_text().split() == ["a,b", "0.00000012,x", "0.5,-0.000000003"]
