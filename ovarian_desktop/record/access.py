@@ -9,8 +9,8 @@ from ovarian_desktop.locations import DATABASE, data_folder, record_folder
 from ovarian_desktop.record import archive, backups, journal, keys, schema, users
 from ovarian_desktop.record.account import Account, add_to_audit, login_of
 from ovarian_desktop.record.database import Connection, Database, now
-from ovarian_desktop.record.faults import Damaged
-from ovarian_desktop.record.folders import default_backup_folder, record_exists
+from ovarian_desktop.record.faults import Damaged, plain_faults
+from ovarian_desktop.record.folders import default_backup_folder, finish_swap, record_exists
 from ovarian_desktop.record.locks import in_use, staging
 from ovarian_desktop.record.values import Role
 from ovarian_desktop.refusal import Refusal
@@ -82,6 +82,8 @@ def as_administrator(held: ExitStack, owner: str, secret: str, only_to: str) -> 
 def _unlock(held: ExitStack, owner: str, secret: str) -> Database:
     if not record_exists():
         raise Refusal("This workstation has no clinic record yet. Create one, or restore a backup.")
+    with in_use(data_folder()), plain_faults(data_folder()):  # so that no restore is under way
+        finish_swap()
     slots = keys.read(record_folder())
     try:
         if opened := keys.unwrap(slots, owner, secret):

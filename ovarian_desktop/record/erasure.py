@@ -1,12 +1,17 @@
 """Erasing a patient, and saying truthfully where she may still be."""
 
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ovarian_desktop.exam.fields import IDENTIFYING
+from pydantic_core import to_json
+
+from ovarian_desktop.exam.declaration import Place
+from ovarian_desktop.exam.exam import Exam, Texts
+from ovarian_desktop.exam.fields import PERSONAL, fields_at
 from ovarian_desktop.locations import DATABASE
 from ovarian_desktop.record import backups, cases, local_models, patients, schema
 from ovarian_desktop.record.account import Topic
@@ -16,7 +21,8 @@ from ovarian_desktop.record.folders import MENDED, replaced_records
 from ovarian_desktop.record.values import Event, Traces
 from ovarian_desktop.refusal import Refusal
 
-_IDENTITY = ", ".join(f"'$.patient.{name}'" for name in IDENTIFYING)
+_FROM_HER = {*PERSONAL, *(field.name for field in fields_at(Place.EARLIER))}
+"""What an exam that was wrongly filed under her may say of her."""
 _ERASE = "erase a patient"
 _ERASED = "erased study codes"
 """They are random, so they say nothing, but they find her in a backup from before her erasure."""
@@ -108,6 +114,12 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
             AND patient NOT IN (SELECT key FROM patients WHERE key != :patient)""",
             her,
         )
+    db.execute(
+        """DELETE FROM exam_drafts WHERE patient = ''
+        AND lower(answers ->> '$.patient.patient_name') IN
+        (SELECT lower(patient_name) FROM exams WHERE patient = :patient AND patient_name != '')""",
+        her,
+    )
     gone = db.execute("DELETE FROM patients WHERE key = :patient RETURNING study_code", her)
     _note_erased(db, [code for (code,) in gone])
     db.execute("DELETE FROM exam_drafts WHERE patient = :patient", her)
@@ -117,12 +129,35 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
         AND id IN (SELECT exam FROM exam_versions WHERE patient = :patient)""",
         her,
     )
-    db.execute(
-        f"""UPDATE exam_versions SET patient = '', report = NULL,
-        answers = json_remove(answers, {_IDENTITY})
-        WHERE patient = :patient""",
-        her,
-    )
+    misfiled = "SELECT exam, number, answers, issued FROM exam_versions WHERE patient = :patient"
+    for case, number, answers, issued in db.execute(misfiled, her).fetchall():
+        exam = cases.exam_from(answers)
+        cleaned = Exam(_without_her(exam.patient), tuple(map(_without_her, exam.lesions)))
+        if any("earlier_mm" in lesion for lesion in exam.lesions):
+            issued = _without_growth(issued)
+        db.execute(
+            """UPDATE exam_versions SET patient = '', report = NULL, answers = ?, issued = ?
+            WHERE exam = ? AND number = ?""",
+            (cases.exam_text(cleaned), issued, case, number),
+        )
+        # The reason for the correction is likely to name her.
+        db.execute(
+            """UPDATE exam_versions SET reason = 'Erased with another patient'
+            WHERE exam = ? AND number IN (?, ?) AND reason != ''""",
+            (case, number, number + 1),
+        )
+
+
+def _without_her(texts: Texts) -> Texts:
+    return {name: text for name, text in texts.items() if name not in _FROM_HER}
+
+
+def _without_growth(packed: bytes) -> bytes:
+    """The notes compare the lesion with hers, and give its size and date."""
+    issued = cases.unpack(packed)
+    for lesion in issued["lesions"]:
+        lesion.update({name: None for name in lesion if name.endswith("notes")})
+    return zlib.compress(to_json(issued))
 
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:

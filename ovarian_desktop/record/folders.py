@@ -1,10 +1,11 @@
 """Where the record lives, and where what leaves it may go."""
 
+from datetime import datetime
 from pathlib import Path
 
 from ovarian_desktop.locations import OWN_FOLDERS, data_folder, record_folder
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import outside_the_record
+from ovarian_desktop.saving import outside_the_record, rename
 
 MENDED = "-mended"
 """Ends the name of a damaged record that was set aside once all its saves had been put back."""
@@ -16,9 +17,35 @@ def default_backup_folder() -> Path:
 
 def record_exists() -> bool:
     try:
-        return record_folder().exists()
+        return record_folder().exists() or _leaving().exists()
     except OSError:  # the calculator must still start, and a sign-in will say what is wrong
         return True
+
+
+def _leaving() -> Path:
+    """Where the record is for a moment, while another takes its place."""
+    return data_folder() / "record-being-replaced"
+
+
+def swap_in(folder: Path, *, mended: bool) -> Path | None:
+    """Make `folder` the record. Gives the place of the one that it has replaced."""
+    finish_swap()
+    if record_folder().exists():
+        rename(record_folder(), _leaving())
+    try:
+        rename(folder, record_folder())
+    finally:
+        aside = finish_swap(mended=mended)
+    return aside
+
+
+def finish_swap(*, mended: bool = False) -> Path | None:
+    """Set the old record aside, or put it back if a kill or a fault left none in its place."""
+    if not _leaving().exists():
+        return None
+    aside = data_folder() / f"replaced-{datetime.now():%Y-%m-%d-%H%M%S-%f}{MENDED * mended}"
+    rename(_leaving(), place := aside if record_folder().exists() else record_folder())
+    return place
 
 
 def own_model_marker() -> Path:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +13,12 @@ from ovarian_desktop.record.access import NotRecognised
 from ovarian_desktop.record.account import Account, add_to_audit, login_of
 from ovarian_desktop.record.database import Database, now
 from ovarian_desktop.record.faults import Damaged, NewerFormat
-from ovarian_desktop.record.folders import MENDED, default_backup_folder, record_exists
+from ovarian_desktop.record.folders import default_backup_folder, record_exists, swap_in
 from ovarian_desktop.record.journal import Journal, Position, position_of
 from ovarian_desktop.record.locks import alone, staging
 from ovarian_desktop.record.settings import save_settings, settings_file, settings_from
 from ovarian_desktop.record.values import Restored
 from ovarian_desktop.refusal import Refusal
-from ovarian_desktop.saving import rename
 
 _RESTORE = "replace the clinic record with a backup"
 _MENDED_TO = "mended to"
@@ -96,7 +94,7 @@ def restore(
         if signed_in:
             signed_in.close()
         with alone(data_folder()):
-            set_aside = _swap_in(base.folder, mended=reached.line == own and not incomplete)
+            set_aside = swap_in(base.folder, mended=reached.line == own and not incomplete)
             # If this fails, the next sign-in's backup does the same.
             with suppress(Refusal), closing(Database(record_folder() / DATABASE, key)) as database:
                 backups.back_up_here(database, scratch)
@@ -239,16 +237,3 @@ def _prepare(
         if erased := erasure.erase_again(db, present.erased):
             add_to_audit(db, now(), name.strip(), "patients erased again", str(erased))
         return erased
-
-
-def _swap_in(folder: Path, *, mended: bool) -> Path | None:
-    aside = data_folder() / f"replaced-{datetime.now():%Y-%m-%d-%H%M%S-%f}{MENDED * mended}"
-    if record_exists():
-        rename(record_folder(), aside)
-    try:
-        rename(folder, record_folder())
-    except OSError:
-        if aside.exists():
-            rename(aside, record_folder())
-        raise
-    return aside if aside.exists() else None

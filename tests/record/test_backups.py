@@ -85,7 +85,7 @@ def test_the_record_is_put_back_if_the_backup_cannot_take_its_place(clinic, back
             raise PermissionError(13, "Access is denied")
         source.replace(target)
 
-    monkeypatch.setattr("ovarian_desktop.record.restoring.rename", held_open)
+    monkeypatch.setattr("ovarian_desktop.record.folders.rename", held_open)
     with pytest.raises(Refusal, match="Nothing was changed"):
         Clinic.restore(backup, *ADMIN, signed_in=clinic)
     assert patients() == ["EX-1", "EX-2"]

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import zipfile
@@ -5,12 +6,15 @@ from dataclasses import replace
 
 import pytest
 
+from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.record import cases, database
-from ovarian_desktop.record.clinic import Clinic
+from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.record.folders import default_backup_folder
 from ovarian_desktop.record.journal import position_of, saves_in
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.issuing import save_exam
 from tests.made_up import answers
 from tests.record.examples import ADMIN, as_typed, exam, files, issued, save
 from tests.reports.test_case_files import bring
@@ -119,6 +123,21 @@ def test_her_name_leaves_an_exam_that_was_wrongly_filed_under_it(clinic):
     assert first.exam.patient == {"exam_date": "2026-03-02", "age": "44"}
     assert first.issued == issued()
     assert not any(word.decode() in repr(corrected).lower() for word in WORDS)
+
+
+def test_what_was_typed_or_recalled_of_her_leaves_a_misfiled_exam_and_a_draft(clinic):
+    case = save(clinic, **HER).case
+    lesion = {"side": "left", "lesion_mm": "40", "earlier_mm": "137", "earlier_date": "2025-01-01"}
+    wrong = replace(exam(**HER, comment="Mrs Wombat is well"), lesions=(lesion,))
+    rule = Settings()
+    misfiled = save_exam(clinic, assess_exam(wrong, models_in_use(clinic, rule), rule))
+    assert "from 137" in repr(clinic.cases.versions(misfiled.case))
+    clinic.cases.save(exam("EX-2"), issued(), amends=misfiled, reason="not Mrs Wombat")
+    clinic.drafts.keep("no ID yet", exam("", patient_name=HER["patient_name"].upper()), None)
+    clinic.drafts.keep("another's", exam(""), None)
+    clinic.erasure.erase(case, with_models=False)
+    assert not re.search(r"(?i)wombat|\b137\b|2025", repr(clinic.cases.versions(misfiled.case)))
+    assert [draft.id for draft in clinic.drafts.unfinished()] == ["another's"]
 
 
 def test_an_erasure_that_a_reader_holds_up_says_so_and_is_finished_later(clinic, monkeypatch):

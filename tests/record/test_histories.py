@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from ovarian_desktop.locations import record_folder
+from ovarian_desktop.record import folders
 from ovarian_desktop.record.clinic import Clinic, change_settings
 from ovarian_desktop.record.database import Database
 from ovarian_desktop.record.faults import Damaged
@@ -219,3 +220,23 @@ def test_damaged_settings_are_refused_and_deleting_them_gives_those_last_saved(c
         load_settings()
     settings_file().unlink()
     assert load_settings() == chosen
+
+
+@pytest.mark.parametrize(("renames", "left"), [(1, ["EX-1", "EX-2"]), (2, ["EX-1"])])
+def test_a_kill_between_a_restores_renames_leaves_a_record(
+    clinic, home, tmp_path, monkeypatch, renames, left
+):
+    first = shutil.copy(backed_up(clinic, "EX-1"), tmp_path / "first.ovbackup")
+    save(clinic, "EX-2")
+    states = []
+
+    def watched(source, target):
+        source.rename(target)
+        states.append(shutil.copytree(home, tmp_path / f"state-{len(states)}"))
+
+    monkeypatch.setattr(folders, "rename", watched)
+    Clinic.restore(first, *ADMIN, signed_in=clinic)
+    monkeypatch.setenv("OVARIAN_HOME", str(states[renames - 1]))
+    assert folders.record_exists()
+    assert patients() == left
+    assert len(replaced_records()) == renames - 1
