@@ -46,7 +46,9 @@ def twins(rows: Sequence[Values], chance: float = _COINCIDENCE) -> list[list[int
     """
     alike = defaultdict[frozenset[tuple[str, Any]], list[int]](list)
     for position, values in enumerate(rows):
-        alike[frozenset((name, values[name]) for name in _measured(values))].append(position)
+        alike[_answers(values)].append(position)
+    if len(alike) == len(rows):
+        return []
     counts = Counter(answer for answers in alike for answer in answers)
     return [
         positions
@@ -65,10 +67,7 @@ def near_twins(rows: Sequence[Values], chance: float | None = None) -> list[tupl
     from scipy.spatial import KDTree  # The exam screen starts without scipy.
 
     first_with: dict[frozenset[tuple[str, Any]], int] = {}
-    firsts = [
-        first_with.setdefault(frozenset((name, row[name]) for name in _measured(row)), position)
-        for position, row in enumerate(rows)
-    ]
+    firsts = [first_with.setdefault(_answers(row), position) for position, row in enumerate(rows)]
     distinct = np.array(list(first_with.values()), dtype=int)
     groups, numbers = _in_tolerances([rows[position] for position in distinct])
     if not numbers.size:
@@ -90,7 +89,7 @@ def near_twins(rows: Sequence[Values], chance: float | None = None) -> list[tupl
 def _in_tolerances(rows: Sequence[Values]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """A number for each row's discrete answers, and its measurements scaled so that 1 is near."""
     discrete, columns = [], []
-    for name in sorted({name for row in rows for name in _measured(row)}):
+    for name in sorted(set().union(*rows) - _NOT_MEASURED):
         answers = [row.get(name) for row in rows]
         given = [answer for answer in set(answers) if answer is not None]
         if len(given) <= _MOST_LEVELS or not all(isinstance(each, float) for each in given):
@@ -178,6 +177,10 @@ def _same_lesion(first: Values, second: Values, same_source: bool) -> bool:
 
 def _agree(first: Values, second: Values, names: Iterable[str]) -> bool:
     return all(first[name] == second[name] for name in names if name in first and name in second)
+
+
+def _answers(values: Values) -> frozenset[tuple[str, Any]]:
+    return frozenset([each for each in values.items() if each[0] not in _NOT_MEASURED])
 
 
 def _measured(values: Values) -> set[str]:

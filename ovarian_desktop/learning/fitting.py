@@ -1,5 +1,6 @@
 """The design of a classifier (section 3.2): standardise, tune, prune, and fit the posterior."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,6 +76,14 @@ def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, options: FitOption
         return model
     every_row, _ = training_order(known, outcomes, drop_copies=False)
     return replace(model, left_out=np.repeat(model.left_out, copies)[every_row.argsort()])
+
+
+def fit_latent(X: Floats, y: Flags, kernel: str) -> Callable[[Floats], Floats]:
+    """The latent output of a default fit. It ranks cases, and saves fitting the link."""
+    rows, _ = training_order(X, y)
+    standardiser = Standardiser.of(X[rows])
+    latent = tune(WeightedCases.labelled(standardiser(X[rows]), y[rows]), kernel, None, None).latent
+    return lambda new: in_blocks(latent, standardiser(new))
 
 
 def _fit(X: Floats, y: Flags, copies: Indices, offset: Floats | None, options: FitOptions) -> LSSVM:

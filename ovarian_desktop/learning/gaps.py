@@ -10,8 +10,9 @@ def medians(train: Floats) -> Floats:
 
     A column without any answer gets 0: it is then constant, and models ignore it.
     """
-    answers = np.where(np.isnan(train).all(axis=0), 0, train)
-    return np.nanquantile(answers, 0.5, axis=0, method="lower")
+    middle = np.maximum(np.count_nonzero(~np.isnan(train), axis=0, keepdims=True) - 1, 0) // 2
+    found: Floats = np.take_along_axis(np.sort(train, axis=0), middle, axis=0)[0]  # NaN sorts last.
+    return np.where(np.isnan(found), 0.0, found)
 
 
 def fill_gaps(train: Floats, test: Floats) -> tuple[Floats, Floats]:

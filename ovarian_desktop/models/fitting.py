@@ -21,6 +21,7 @@ from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.inputs import (
     ADNEX,
     ADNEX_WITHOUT_CA125,
+    STARTS,
     Array,
     complete,
     design,
@@ -77,6 +78,13 @@ def fit_risk_model(
     card = new_card(name, source, findings, rows, outcomes, options)
     model = RiskModel(card, inputs, fitted)
     return without_patients(model, rows) if row_free else model
+
+
+def as_written(model: RiskModel, findings: Sequence[Findings]) -> RiskModel:
+    """A fit that was made with `row_free=False`, restated as if it had been made with it."""
+    essential = [each.name in (CA125, *STARTS) for each in model.inputs]
+    usable = complete(model.design(findings)[:, essential])
+    return without_patients(model, model.design(findings, fill=True)[usable])
 
 
 def with_companion(model: RiskModel, companion: RiskModel) -> RiskModel:

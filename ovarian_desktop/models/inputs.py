@@ -74,7 +74,8 @@ def exact_inputs(
         if name in VARIABLES:
             binary = VARIABLES[name].binary
         else:
-            binary = any(isinstance(lesion.values.get(name), bool) for lesion in findings)
+            answers = () if name in STARTS else (lesion.values.get(name) for lesion in findings)
+            binary = any(isinstance(answer, bool) for answer in answers)
         low, median, high = map(float, (known.min(), medians(known), known.max()))
         inputs.append(
             Input(name, name in logged, binary, low, median, high, variable(name).no_flow)

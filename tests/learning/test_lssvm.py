@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import log_loss, roc_auc_score
 
 from ovarian_desktop.learning import arrays, fit_lssvm
+from ovarian_desktop.learning.fitting import fit_latent
 from ovarian_desktop.learning.priors import logit
 from ovarian_desktop.refusal import Refusal
 from tests.learning.datasets import curved, patients, straight
@@ -200,3 +201,9 @@ def test_importing_the_package_leaves_scipy_alone():
         "sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_latent_output_alone_is_that_of_the_whole_fit(kernel):
+    X, y, _ = curved(120, 1, inputs=5)
+    assert fit_latent(X, y, kernel)(X) == pytest.approx(fit_lssvm(X, y, kernel).latent(X))

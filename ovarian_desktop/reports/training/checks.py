@@ -156,7 +156,7 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
                 f"{'reaches into' if passed else 'lies wholly outside'} {SLOPES[0]}–{SLOPES[1]}."
             )
         case "adnex" | "active":
-            return _against(results_of(part), criterion)
+            return _against(part, criterion)
         case "risk-direction" if passed is None:
             return "Neither ascites nor a papillation moves its risk."
         case "risk-direction":
@@ -167,10 +167,11 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
             )
 
 
-def _against(results: ResultsReport, other: str) -> str:
+def _against(part: ValidatedModel, other: str) -> str:
+    results = results_of(part)
     if other not in results.table:
         return "There was no active local model to compare with."
-    if (found := results.table.comparison(CANDIDATE, other)) is None:
+    if (found := part.checks.comparisons.get(other)) is None:
         return results.note(other) or "The held-out cases are too few to compare on."
     return (
         f"The AUC {'is' if found.verdict == 'worse' else 'is not'} significantly lower than that "

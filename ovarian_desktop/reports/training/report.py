@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import variable
@@ -17,7 +18,7 @@ from ovarian_desktop.reports.training.cases import (
     flow_table,
     sample_size,
 )
-from ovarian_desktop.reports.training.cautions import cautions
+from ovarian_desktop.reports.training.cautions import cautions, form_name
 from ovarian_desktop.reports.training.checks import (
     RESULTS,
     TITLES,
@@ -36,6 +37,7 @@ from ovarian_desktop.reports.training.top_line import (
 )
 from ovarian_desktop.reports.wording import percent
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
+from ovarian_desktop.research.training.recipe_choice import ModelForm
 from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 from ovarian_desktop.research.validation.missingness import answered_names, missingness
 from ovarian_desktop.scores.registry import SCORES
@@ -50,6 +52,27 @@ FOR_THE_AUTHORS = (
     "conflicts of interest, ethical approval, protocol and registration; the sharing of data; and "
     "how patients were involved."
 )
+
+
+class ComparisonPage(NamedTuple):
+    summary: str
+    is_worse: bool
+    """Than some comparator."""
+    document: Document
+
+
+def comparison_pages(candidate: Candidate) -> list[ComparisonPage]:
+    """For the window: the model's, and then its companion's."""
+    pages = []
+    for part, subject in zip(candidate.parts, ("Candidate", "Companion"), strict=False):
+        sentence = verdict(part, subject.lower())
+        if candidate.recipe and isinstance(part.model, RiskModel):
+            sentence += f" It is the {form_name(ModelForm.of(part.model))}."
+        verdicts = [each.verdict for each in part.checks.comparisons.values()]
+        is_worse = "worse" in verdicts and part.checks.original != ADNEX
+        text = "\n".join((sentence, summary(part), *cautions(part)))
+        pages.append(ComparisonPage(text, is_worse, comparison(part, subject)))
+    return pages
 
 
 def comparison(part: ValidatedModel, subject: str) -> Document:

@@ -11,7 +11,7 @@ import numpy as np
 from ovarian_desktop.evaluation.calibration import Calibration, calibration
 from ovarian_desktop.evaluation.discrimination import AUC, auc_estimate
 from ovarian_desktop.evaluation.intervals import Estimate, wald
-from ovarian_desktop.evaluation.predictions import Predictions
+from ovarian_desktop.evaluation.predictions import AucComparison, Predictions
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.research.training.cases import Cases
@@ -131,6 +131,10 @@ class ActivationChecks:
     def referrals(self) -> ReferralComparison:
         return ReferralComparison(self.held_out, self.policy)
 
+    @cached_property
+    def comparisons(self) -> dict[str, AucComparison]:
+        return self.held_out.comparisons(CANDIDATE)
+
     def log_loss_gain(self, other: str) -> Estimate:
         """How much lower the candidate's log loss is than another's, on the same cases."""
         both = self.held_out.complete(CANDIDATE, other)
@@ -204,13 +208,13 @@ class ActivationChecks:
     @property
     def _clearly_better(self) -> bool:
         """A lower log loss than ADNEX's, and a significant gain in it, AUC or calibration."""
-        gain, areas = self.log_loss_gain(ADNEX), self.held_out.comparison(CANDIDATE, ADNEX)
+        gain, areas = self.log_loss_gain(ADNEX), self.comparisons.get(ADNEX)
         if self.original == ADNEX:
             return gain.value > 0 and bool(self.results["miscalibration"])
         return gain.value > 0 and (gain.low > 0 or bool(areas and areas.verdict == "better"))
 
     def _no_worse_than(self, other: str) -> bool | None:
-        found = self.held_out.comparison(CANDIDATE, other) if other in self.held_out else None
+        found = self.comparisons.get(other)
         return found.verdict != "worse" if found else None
 
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ovarian_desktop.exam.duplicates import linked, near_twins, twins
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.variables import matrix
 from ovarian_desktop.learning.logistic import fit_logistic
+from ovarian_desktop.learning.threads import side_by_side
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.refusal import Refusal
@@ -55,26 +57,21 @@ def cross_validate(
 ) -> CrossValidation:
     """Of several repeats the one with the median AUC is kept, so that all figures agree."""
     method, repeats = _splits(cases, names, recipe, repeated)
-    folds = sum(map(len, repeats))
-    models: list[Model] = []
 
-    def in_fold(done: float, step: str) -> None:
-        fold = len(models)
-        progress((fold + done) / folds, f"Validating: fold {fold + 1} of {folds}")
+    def held_out(split: Split, step: Progress) -> tuple[Model, Floats]:
+        model = fit(cases.take(split.train).findings, step)
+        return model, model.probabilities(model.design(cases.take(split.test).findings, fill=True))
 
-    def held_out(split: Split) -> Floats:
-        in_fold(0, "")
-        models.append(model := fit(cases.take(split.train).findings, in_fold))
-        return model.probabilities(model.design(cases.take(split.test).findings, fill=True))
-
-    results = [np.concatenate([held_out(split) for split in splits]) for splits in repeats]
+    every, folds = list(chain(*repeats)), len(repeats[0])
+    models, risks = zip(*side_by_side(held_out, every, progress, "Validating: fold"), strict=True)
+    results = [np.concatenate(risks[at : at + folds]) for at in range(0, len(every), folds)]
     areas = [
         auc(cases.malignant[tested(splits)], risks_of(probabilities))
         for splits, probabilities in zip(repeats, results, strict=True)
     ]
     median = int(np.argsort(areas, kind="stable")[len(areas) // 2])
     splits = repeats[median]
-    reported = models[median * len(splits) :][: len(splits)]
+    reported = models[median * folds :][:folds]
     return CrossValidation(method, fit, splits, results[median], areas, models, reported)
 
 

@@ -2,8 +2,9 @@
 cases alone, so that validation repeats all of it inside each fold.
 """
 
+import math
 from collections.abc import Sequence
-from functools import partial
+from functools import cache
 
 import numpy as np
 from scipy import stats
@@ -14,7 +15,7 @@ from ovarian_desktop.learning.evidence_selection import select_by_evidence
 from ovarian_desktop.learning.rank_one import forward_rank_one
 from ovarian_desktop.learning.relevance import rank_by_relevance
 from ovarian_desktop.models.file import Model
-from ovarian_desktop.models.fitting import fit_risk_model, fit_type_model
+from ovarian_desktop.models.fitting import as_written, fit_risk_model, fit_type_model
 from ovarian_desktop.models.inputs import describe_inputs, design
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
@@ -33,11 +34,14 @@ def fit_recipe(
 ) -> Model:
     progress(0, "Fitting")
     # A seldom answered input may have no answer at all among one fold's training cases.
-    gaps = np.isnan(matrix(findings, names)).T
-    names = [name for name, gap in zip(names, gaps, strict=True) if not gap.all()] or names
+    names = [name for name in names if _is_answered(findings, name)] or names
     logged = _skewed_markers(findings, names) if recipe.log_skewed else []
     fit = _fit_types if recipe.four_classes else _fit_risk
     return fit(findings, names, logged, recipe, progress)
+
+
+def _is_answered(findings: Sequence[Findings], name: str) -> bool:
+    return any(not math.isnan(variable(name).of(lesion.values)) for lesion in findings)
 
 
 def _skewed_markers(findings: Sequence[Findings], names: Sequence[str]) -> list[str]:
@@ -67,7 +71,8 @@ def _fit_risk(
     if recipe.inputs and recipe.hybrid is not None:
         fewer = chosen
 
-    def fit(form: ModelForm, papillations: bool = True, *, final: bool = True) -> RiskModel:
+    @cache
+    def exact(form: ModelForm, papillations: bool, prune: bool) -> RiskModel:
         progress(0.9, "Fitting")
         inputs = chosen if papillations and not form.hybrid else fewer
         if form.hybrid and CA125 in names and CA125 not in inputs:
@@ -78,16 +83,20 @@ def _fit_risk(
             kernel=form.kernel,
             logged=logged,
             hybrid=form.hybrid,
-            prune=final and not form.hybrid and recipe.prunes(form.kernel),
+            prune=prune,
             posterior=recipe.posterior,
-            row_free=final,
+            row_free=False,
         )
+
+    def fit(form: ModelForm, papillations: bool = True) -> RiskModel:
+        model = exact(form, papillations, not form.hybrid and recipe.prunes(form.kernel))
+        return as_written(model, findings)
 
     forms = forms_of(recipe)
     # The paper's posterior has no leave-one-out risks to choose by, and that paper's best is RBF.
     best = forms[-1]
     if recipe.posterior == "calibrated":
-        best = simplest_adequate(forms, partial(fit, final=False), malignant)
+        best = simplest_adequate(forms, lambda form: exact(form, True, False), malignant)
     if recipe.kernel != "auto":
         return fit(best)
     linear = best._replace(kernel="linear")

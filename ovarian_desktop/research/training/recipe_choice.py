@@ -4,7 +4,6 @@ It uses each fit's closed-form leave-one-out risks, so it needs no inner cross-v
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +41,6 @@ def simplest_adequate(
 ) -> ModelForm:
     """The first, unless a later one is clearly better. The start is settled on the first kernel."""
 
-    @cache
     def left_out(form: ModelForm) -> Floats:
         fitted = fit(form).fitted
         assert fitted and fitted.left_out is not None

@@ -5,16 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.training.cases import data_warnings, next_step
-from ovarian_desktop.reports.training.cautions import cautions, form_name
-from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding, summary, verdict
+from ovarian_desktop.reports.training.checks import RESULTS, TITLES, finding
+from ovarian_desktop.reports.training.report import ComparisonPage
 from ovarian_desktop.reports.training.top_line import referral_sentence, top_line_sentence
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
 from ovarian_desktop.research.training.exploration import Exploration
-from ovarian_desktop.research.training.recipe_choice import ModelForm
-from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 from ovarian_desktop.ui.theme import Tone, restyle
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.forms import FormDialog
@@ -62,17 +59,15 @@ class ExplorePage(QWidget):
 class ComparePage(QWidget):
     def __init__(
         self,
-        candidate: Candidate,
-        documents: Sequence[Document],
+        pages: Sequence[ComparisonPage],
         subgroups: Mapping[str, str],
         export: Action,
         write_folder: Callable[[list[str]], object],
         onward: Action,
     ) -> None:
-        """`documents` are those of the candidate's parts, and `subgroups` titles by name."""
+        """`pages` are those of the candidate's parts, and `subgroups` titles by name."""
         super().__init__()
-        self._parts, self._documents = candidate.parts, documents
-        self._trained = candidate.recipe is not None
+        self._pages = pages
         self.verdict = NoticeLabel()
         self.view = DocumentView("The comparison")
         self.part = choice({0: "The candidate", 1: "Its companion without CA 125"})
@@ -82,7 +77,7 @@ class ComparePage(QWidget):
         self.folder = button("Write the folder…", lambda: self._write(subgroups, write_folder))
         buttons = row(self.part, None, self.export, self.folder, self.go)
         self.setLayout(column(self.verdict, self.view, buttons))
-        self.part.setVisible(candidate.companion is not None)
+        self.part.setVisible(len(pages) > 1)
         self.part.currentIndexChanged.connect(self._show_part)
         self._show_part()
 
@@ -99,18 +94,9 @@ class ComparePage(QWidget):
         )
 
     def _show_part(self) -> None:
-        at = self.part.currentData()
-        part = self._parts[at]
-        comparisons = part.held_out.comparisons(CANDIDATE).values()
-        worse = any(each.verdict == "worse" for each in comparisons)
-        sentence = verdict(part, "companion" if at else "candidate")
-        remarks = cautions(part)
-        if self._trained and isinstance(part.model, RiskModel):
-            sentence += f" It is the {form_name(ModelForm.of(part.model))}."
-        worse = worse and part.checks.original != ADNEX
-        text = "\n".join((sentence, summary(part), *remarks))
-        self.verdict.say(text, "caution" if worse else "info")
-        self.view.show_document(self._documents[at])
+        shown = self._pages[self.part.currentData()]
+        self.verdict.say(shown.summary, "caution" if shown.is_worse else "info")
+        self.view.show_document(shown.document)
 
 
 class ActivatePage(QWidget):

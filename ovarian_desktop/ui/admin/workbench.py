@@ -15,7 +15,7 @@ from ovarian_desktop.reports.document import Document
 from ovarian_desktop.reports.publishing import write_report
 from ovarian_desktop.reports.training.cases import exploration_report
 from ovarian_desktop.reports.training.checks import summary
-from ovarian_desktop.reports.training.report import comparison, tripod_report
+from ovarian_desktop.reports.training.report import ComparisonPage, comparison_pages, tripod_report
 from ovarian_desktop.reports.training.submission import write_training_folder
 from ovarian_desktop.reports.training.top_line import consequences
 from ovarian_desktop.research.training import activation
@@ -196,19 +196,18 @@ class Workbench(QWidget):
     def _train(self, cases: Cases, plan: Callable[[], Recipe | Adoption], name: str) -> None:
         clinic = self._login.clinic
 
-        def work(progress: Progress) -> tuple[Candidate, list[Document]]:
+        def work(progress: Progress) -> tuple[Candidate, list[ComparisonPage]]:
             candidate = activation.candidate_for_clinic(
                 clinic, cases, plan(), summary, name, progress
             )
-            return candidate, list(map(comparison, candidate.parts, ("Candidate", "Companion")))
+            return candidate, comparison_pages(candidate)
 
         self._forget_from(Step.COMPARE)
         self._run(work, lambda result: self._trained(*result))
 
-    def _trained(self, candidate: Candidate, documents: list[Document]) -> None:
+    def _trained(self, candidate: Candidate, pages: list[ComparisonPage]) -> None:
         compare = ComparePage(
-            candidate,
-            documents,
+            pages,
             self._subgroups,
             lambda: self._export_report(candidate),
             lambda subgroups: self._write_folder(candidate, subgroups),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ovarian_desktop.evaluation.predictions import Predictions
 from ovarian_desktop.evaluation.splits import stratified_holdouts
+from ovarian_desktop.learning.threads import side_by_side
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.research.studies.binary.runs import Run, held_out_risks, run_models
 from ovarian_desktop.research.studies.binary.sample import BinarySample, first_split, sample_of
@@ -33,8 +34,6 @@ def run_binary_study(
     splits = stratified_holdouts(sample.y, patients, repeats=holdouts, seed=cohort.seed)
     first = run_models(sample, split)
     input_sets = select_inputs(sample, split, portion(progress, 0, 0.2))
-    runs = []
-    for done, each in enumerate(splits):
-        progress(0.2 + 0.8 * done / holdouts, f"Random split {done + 1} of {holdouts}")
-        runs.append(run_models(sample, each))
+    step = portion(progress, 0.2, 1)
+    runs = side_by_side(lambda each, _: run_models(sample, each), splits, step, "Random split")
     return BinaryStudy(sample, first, refusal, input_sets, runs, held_out_risks(sample, first))

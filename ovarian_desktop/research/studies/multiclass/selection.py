@@ -8,10 +8,11 @@ import numpy as np
 from ovarian_desktop.evaluation.cases import Flags, Floats
 from ovarian_desktop.evaluation.discrimination import auc
 from ovarian_desktop.evaluation.splits import Split, repeated_folds
+from ovarian_desktop.learning.fitting import fit_latent
 from ovarian_desktop.learning.gaps import fill_gaps
-from ovarian_desktop.learning.lssvm import fit_lssvm
 from ovarian_desktop.learning.rank_one import backward_rank_one, forward_rank_one
 from ovarian_desktop.learning.relevance import rank_by_relevance
+from ovarian_desktop.learning.threads import side_by_side
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.research.studies.multiclass.sample import (
     Columns,
@@ -130,19 +131,19 @@ def _cross_validate(
     problem: PairCases, models: Sequence[Specification], folds: Sequence[Split], progress: Progress
 ) -> Floats:
     """Validation AUCs, (folds, models)."""
-    rows = []
-    for done, fold in enumerate(folds):
-        progress(done / len(folds), f"{len(models)} models, fold {done + 1} of {len(folds)}")
+
+    def validated(fold: Split, _: Progress) -> list[float]:
         X, new = fill_gaps(problem.X[fold.train], problem.X[fold.test])
-        rows.append(_aucs(models, X, problem.y[fold.train], new, problem.y[fold.test]))
-    return np.array(rows)
+        return _aucs(models, X, problem.y[fold.train], new, problem.y[fold.test])
+
+    return np.array(side_by_side(validated, folds, progress, f"{len(models)} models, fold"))
 
 
 def _aucs(
     models: Sequence[Specification], X: Floats, y: Flags, new: Floats, new_y: Flags
 ) -> list[float]:
     return [
-        auc(new_y, fit_lssvm(X[:, columns], y, kernel).latent(new[:, columns]))
+        auc(new_y, fit_latent(X[:, columns], y, kernel)(new[:, columns]))
         for kernel, columns in models
     ]
 
