@@ -1,5 +1,6 @@
 """What becomes of a lesion after the exam, and the cases that this makes fit to learn from."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
@@ -24,6 +25,7 @@ from ovarian_desktop.record.values import (
 from ovarian_desktop.refusal import Refusal
 
 _YEAR = timedelta(365)
+_ByCase = defaultdict[int, dict[int, Histology]]
 
 
 def _scan_of_lesion(*, last: bool, blind: bool) -> str:
@@ -103,16 +105,26 @@ class Outcomes(Topic):
             yield from _with_outcome(db, kinds, scan, "blind_version")
 
 
-def entered(db: Connection, case: int, where: str = "TRUE") -> dict[int, Histology]:
-    rows = db.execute(
-        f"""SELECT position, outcome, diagnosis, date, stage FROM scans JOIN lesions ON id = lesion
-        WHERE exam = ? AND outcome != '' AND {where} ORDER BY position""",
-        (case,),
-    )
-    return {
-        position: Histology(outcome, diagnosis, day and date.fromisoformat(day), stage)
-        for position, outcome, diagnosis, day, stage in rows
-    }
+def entered(db: Connection, case: int) -> dict[int, Histology]:
+    return _by_case(db, "exam = ?", case)[case]
+
+
+def at_last_scans(db: Connection) -> _ByCase:
+    """Every outcome, with the last scan before it."""
+    return _by_case(db, f"exam = {LAST}")
+
+
+def _by_case(db: Connection, where: str, *values: object) -> _ByCase:
+    found: _ByCase = defaultdict(dict)
+    for case, position, outcome, diagnosis, day, stage in db.execute(
+        f"""SELECT exam, position, outcome, diagnosis, date, stage FROM scans
+        JOIN lesions ON id = lesion WHERE outcome != '' AND {where} ORDER BY position""",
+        values,
+    ):
+        found[case][position] = Histology(
+            outcome, diagnosis, day and date.fromisoformat(day), stage
+        )
+    return found
 
 
 def put(db: Connection, case: int, position: int, entry: Histology | None) -> None:
