@@ -73,8 +73,8 @@ def exam_screen(window: Window) -> None:
     window.exam.form.focus("content")
     photograph(window, "exam")
     report = ReportDialog(window.session, window)
-    report.resize(820, 760)
     present(report)
+    report.resize(820, 900)
     photograph(report, "report")
     report.close()
 

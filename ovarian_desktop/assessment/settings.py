@@ -11,12 +11,19 @@ from ovarian_desktop.scores.bands import REFERRAL_RISK
 from ovarian_desktop.scores.registry import Score, shown_scores
 
 RMI_CUT_OFFS = {"rmi-200": 200, "rmi-250": 250}
+LARGEST_LOGO = 300_000
+"""In bytes, as it is kept."""
+_BASE64 = r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 
 
 @dataclass(frozen=True)
 class Settings:
     format: Literal[1, 2] = 2
     clinic_name: str = ""
+    letterhead: str = ""
+    """The lines under the clinic's name on a report, such as its address."""
+    logo: Annotated[str, Field(max_length=LARGEST_LOGO * 4 // 3, pattern=_BASE64)] = ""
+    """A PNG or JPEG picture, in base 64."""
     oncology_centre: bool | None = None
     """ADNEX needs it, and it has no default: None means that it is still to be asked."""
     guideline: Literal["iota", "orads", "rmi-200", "rmi-250"] = "iota"

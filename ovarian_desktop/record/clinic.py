@@ -137,7 +137,7 @@ def change_settings(settings: Settings, clinic: Clinic | None) -> None:
 def _differences(before: Settings, after: Settings) -> str:
     old, new = before.by_name(), after.by_name()
     return "; ".join(
-        f"{name} from {old[name]!r} to {value!r}"
+        "logo" if name == "logo" else f"{name} from {old[name]!r} to {value!r}"
         for name, value in new.items()
         if value != old[name]
     )

@@ -76,9 +76,8 @@ class ReportCommands:
             if (version := self._chosen() or self._open_exam.as_issued) and clinic:
                 from ovarian_desktop.reports.exam.saved_report import saved_report
 
-                versions = clinic.cases.versions(version.of.case)
-                now = versions[-version.of.number]
-                then(saved_report(now, superseded=now is not versions[0]))
+                case, number = version.of
+                then(saved_report(clinic.cases.versions(case), number, self._session.settings))
             elif self._is_the_right_patient():
                 then(None)
 

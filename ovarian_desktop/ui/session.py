@@ -55,8 +55,7 @@ class Session(QObject):
         return self.models.own_fields
 
     def report(self, *, demonstration: bool = False) -> ExamReport:
-        clinic, example = self.settings.clinic_name, self.is_example
-        return exam_report(self.assessment, clinic, example=example, demonstration=demonstration)
+        return exam_report(self.assessment, example=self.is_example, demonstration=demonstration)
 
     def edit(self, exam: Exam, lesion: int | None = None) -> None:
         self.exam = exam

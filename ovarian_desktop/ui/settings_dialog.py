@@ -17,12 +17,17 @@ from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.exam.question import Answer
 from ovarian_desktop.ui.exam.question_row import QuestionRow
+from ovarian_desktop.ui.report.logo import LogoChooser
 from ovarian_desktop.ui.widgets.panels import Card, column, row, scrolling
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button, label, note
 
-_CLINIC = (
+_LETTERHEAD = (
     Field("clinic_name", "Clinic name", Kind.TEXT, Level.CLINIC, "It heads each report.",
           optional=True),
+    Field("letterhead", "Address and telephone", Kind.TEXT, Level.CLINIC,
+          "The lines under the clinic's name.", high=300, optional=True),
+)  # fmt: skip
+_CLINIC = (
     replace(FIELDS["oncology_centre"], optional=True),
     Field("idle_minutes", "Lock when idle", Kind.COUNT, Level.CLINIC,
           "While someone is signed in, the window locks after this long without use.",
@@ -64,7 +69,8 @@ _THRESHOLDS = (
           "scores within this distance of 0.5 are flagged for further examination.",
           low=0, high=0.49),
 )  # fmt: skip
-_FIELDS = {field.name: field for field in (*_CLINIC, *_ADVICE, _MODEL, _FOLD, *_THRESHOLDS)}
+_ROWS = (_LETTERHEAD, _CLINIC, _ADVICE, (_MODEL, _FOLD), _THRESHOLDS)
+_FIELDS = {field.name: field for fields in _ROWS for field in fields}
 
 
 def _texts_of(settings: Settings) -> dict[str, str]:
@@ -85,9 +91,8 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Settings")
         self._before, self._save = settings, save
         self._texts = _texts_of(settings)
-        self._rows = [
-            QuestionRow(fields) for fields in (_CLINIC, _ADVICE, (_MODEL, _FOLD), _THRESHOLDS)
-        ]
+        self._rows = list(map(QuestionRow, _ROWS))
+        self.logo = LogoChooser(settings.logo)
         self.questions = {each.field.name: each for line in self._rows for each in line.questions}
         self.questions["clinic_name"].setMinimumWidth(300)
         for name, question in self.questions.items():
@@ -97,15 +102,15 @@ class SettingsDialog(QDialog):
         self.ok = button("Save", self._accept, "primary")
         self.ok.setDefault(True)
         self.defaults = button("Default thresholds", self._restore_thresholds, "quiet")
-        clinic = Card(label("This clinic", "heading"), self._rows[0])
-        model = Card(label("The LS-SVM and its decision", "heading"), *self._rows[2:], meanings)
+        clinic = Card(label("This clinic", "heading"), self._rows[0], self.logo, self._rows[1])
+        model = Card(label("The LS-SVM and its decision", "heading"), *self._rows[3:], meanings)
         said = note(_ADVICE[0].definition)
-        advice = Card(label("The advice", "heading"), self._rows[1], said)
+        advice = Card(label("The advice", "heading"), self._rows[2], said)
         cards = QWidget()
         cards.setLayout(column(clinic, advice, model, None))
         buttons = row(self.defaults, None, self.ok, button("Cancel", self.reject))
         self.setLayout(column(scrolling(cards, "Settings"), self.notice, buttons, margin=10))
-        self.resize(780, 530)
+        self.resize(780, 690)
         self._show({})
 
     def _edit(self, name: str, text: str) -> None:
@@ -150,8 +155,7 @@ class SettingsDialog(QDialog):
 
     def _changed(self, changes: dict[str, Any]) -> Settings:
         changes |= {name: changes[name] / 100 for name in _PERCENTAGES if changes.get(name)}
-        if "clinic_name" in changes:
-            changes["clinic_name"] = changes["clinic_name"] or ""
+        changes |= {f.name: changes[f.name] or "" for f in _LETTERHEAD if f.name in changes}
         limits = {each.name: changes.pop(each.name) for each in _THRESHOLDS if each.name in changes}
         thresholds = replace(self._before.thresholds, **limits)
-        return replace(self._before, thresholds=thresholds, **changes)
+        return replace(self._before, thresholds=thresholds, logo=self.logo.logo, **changes)

@@ -40,7 +40,7 @@ def urgency(assessment):
 
 def reassures(assessment):
     (row, *_) = lesion_records(assessment)
-    words = as_plain_text(exam_report(assessment, "")) + str(row)
+    words = as_plain_text(exam_report(assessment)) + str(row)
     calm = row["exam_action"] in ("none", "rescan") or tone_of(exam_codes(assessment)) == "good"
     return calm or "almost certainly benign" in words.lower()
 

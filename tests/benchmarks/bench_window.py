@@ -112,5 +112,5 @@ def run():
 
     session.load(two)
     yield Row("Reasons, 5,000 cases", seconds(lambda: reasons(session.assessment, 0)))
-    yield Row("Report as PDF", seconds(lambda: as_pdf(exam_report(session.assessment, ""), "A4")))
+    yield Row("Report as PDF", seconds(lambda: as_pdf(exam_report(session.assessment), "A4")))
     window.hide()

@@ -52,7 +52,7 @@ def test_it_is_on_the_screen_in_the_advice_the_report_and_the_facts(qtbot):
         True,
     )
     assert "referral by Size index, but not by" in top_line_text(session.assessment).remarks[0]
-    assert "Size index: 45" in as_plain_text(exam_report(session.assessment, ""))
+    assert "Size index: 45" in as_plain_text(exam_report(session.assessment))
     assert all_facts(demonstration_models())[-1].title == "Size index"
 
 
@@ -85,5 +85,5 @@ def test_it_is_monitored_on_a_record_from_before_it_was_declared():
 def test_a_comparator_is_kept_but_stays_off_the_screen_and_the_csv():
     found = assessed(answers())
     assert issued_results(found)["lesions"][0]["scores"]["ca125"]["value"] == 15
-    assert "CA 125 alone" not in as_plain_text(exam_report(found, ""))
+    assert "CA 125 alone" not in as_plain_text(exam_report(found))
     assert "ca125" not in lesion_records(found)[0]

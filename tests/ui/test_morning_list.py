@@ -31,7 +31,7 @@ def test_a_mornings_list(window, clinic, qtbot):
         report = QGuiApplication.clipboard().text()
         assert [phrase for phrase in phrases if phrase not in report] == [], report
         assert report.count("Patient ID: EX-") == 1
-        assert as_pdf(exam_report(window.session.assessment, ""), "A4").startswith(b"%PDF")
+        assert as_pdf(exam_report(window.session.assessment), "A4").startswith(b"%PDF")
 
     press("EX-1\n\n\n34\nnnnnnln146\ns1n\n1bnn12\n")
     save_and_report("EX-1", "Examiner: admin", "BD3", "Almost certainly benign")
@@ -46,7 +46,7 @@ def test_a_mornings_list(window, clinic, qtbot):
     press("{Ctrl+N}EX-4\n\n\n66\nynnnln140\ns1n\n1bnn90\n{Ctrl+T}")
     assert top_line.band.text() == "Unfinished"
     press("l560\n60\n0in6n\n4m")
-    save_and_report("EX-4", "Bilateral lesions", f"High risk: {REFER}\nLesion 2 (left)")
+    save_and_report("EX-4", "Bilateral lesions", "Conclusion: High risk", f"Plan: {REFER}")
 
     press("{Ctrl+N}EX-5\n\n\n63\nynnnnl495\n40\n3\n2y2n\n3ymnn\np")
     save_and_report("EX-5", "ADNEX without CA 125", "RMI I: Needs: CA 125", REFER)
@@ -67,13 +67,13 @@ def test_a_mornings_list(window, clinic, qtbot):
     press("admin password\n")
     qtbot.waitUntil(window.exam.isVisible)
     press("s1n\n1bnn18\n")
-    save_and_report("EX-7", "Lesion 1 (left): Unilocular cyst of 38 mm", "Almost certainly benign")
+    save_and_report("EX-7", "Left adnexa: Unilocular cyst of 38 mm", "Almost certainly benign")
 
     sign_and_report = partial(save_and_report, key="{Ctrl+Shift+S}", answer="\n")
 
     press("{Ctrl+N}EX-8\n\n\n35\n")
     assert press("nnnnnnnnn") < 10
-    sign_and_report("No follow-up", "Dr Ada Example", answer="Dr Ada Example\n")
+    sign_and_report("Normal ovaries", "No follow-up", "Dr Ada Example", answer="Dr Ada Example\n")
 
     # One cyst at three visits. From the second, her ID brings the rest.
     press(f"{{Ctrl+N}}EX-9\nNinth Example\n1961-05-01{{Down}}{days_ago(365)}\n")

@@ -51,6 +51,13 @@ def seen(widget):
     return "\n".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
 
 
+def on_paper(qtbot, dialog):
+    """The text of a print dialog's pages, once they are laid out."""
+    qtbot.waitUntil(lambda: dialog.preview.pages is not None)
+    pages = dialog.preview.pages
+    return "\n".join(map(pages.text, range(len(pages))))
+
+
 def opened(qtbot, window, kind):
     """The dialog of this kind, once it has the keyboard."""
     (dialog,) = (each for each in window.findChildren(kind) if each.isVisible())

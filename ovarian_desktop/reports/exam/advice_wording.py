@@ -1,11 +1,12 @@
 """The words for bands, plans and lesions, wherever they are shown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Literal
 
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.scores.adnex import Adnex
 from ovarian_desktop.scores.bands import Band
@@ -102,11 +103,15 @@ def tone_of(advice: Mapping[str, Any]) -> PlanTone:
 
 
 def lesion_name(assessment: Assessment, position: int) -> str:
-    findings = assessment.lesions[position].findings
+    return name_among([each.findings for each in assessment.lesions], position)
+
+
+def name_among(lesions: Sequence[Findings], position: int) -> str:
+    findings = lesions[position]
     side = findings.values.get("side", "")
     if not findings.has_lesion:
         return {"left": "Left ovary", "right": "Right ovary"}.get(side, f"Ovary {position + 1}")
-    number = sum(each.findings.has_lesion for each in assessment.lesions[: position + 1])
+    number = sum(each.has_lesion for each in lesions[: position + 1])
     return f"Lesion {number}" + (f" ({side})" if side in ("left", "right") else "")
 
 

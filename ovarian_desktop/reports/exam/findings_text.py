@@ -9,7 +9,7 @@ from ovarian_desktop.exam.declaration import Field, Kind, Place
 from ovarian_desktop.exam.fields import FIELDS, PER_LESION, fields_at
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import written
-from ovarian_desktop.exam.sizes import mean_diameter, volume_ml
+from ovarian_desktop.exam.sizes import diameters, mean_diameter, volume_ml
 from ovarian_desktop.reports.exam.remarks import millilitres
 
 _SIDES = {"left": "", "right": "", "uncertain": "Side uncertain."}
@@ -20,7 +20,7 @@ def phrase(field: Field, values: Mapping[str, Any]) -> str:
     """A field's answer as its declaration words it. Empty if it is unanswered."""
     if (value := values.get(field.name)) is None:
         return ""
-    answer = written(value)
+    answer = size(value).removesuffix(" mm") if field.diameters else written(value)
     choice = next((each for each in field.choices if each.value == answer), None)
     if choice and choice.phrase is not None:
         return choice.phrase
@@ -35,7 +35,7 @@ def history(findings: Findings, own_fields: Sequence[Field] = ()) -> str:
     values = findings.values
     fields = [FIELDS["age"], *fields_at(Place.HISTORY), FIELDS["late_menopause"]]
     markers = [*fields_at(Place.MARKERS), *own_fields]
-    unsaid = findings.is_empty("ca125") and "ca125_status" not in values
+    unsaid = findings.has_lesion and findings.is_empty("ca125") and "ca125_status" not in values
     stale = () if findings.is_empty("ca125") else ("ca125_status",)
     return _paragraph(
         _sentence(*_phrases(values, fields)),
@@ -44,15 +44,47 @@ def history(findings: Findings, own_fields: Sequence[Field] = ()) -> str:
     )
 
 
-def pelvis(findings: Findings) -> str:
-    fields = fields_at(Place.PELVIS)
-    return _paragraph(_sentence(*_phrases(findings.values, fields)), _gaps(findings, fields))
+def technique(findings: Findings) -> str:
+    values = findings.values
+    limited = values.get("limitations", "") and as_typed(f"Limitations: {values['limitations']}")
+    route = _sentence(phrase(FIELDS["route"], values))
+    return _paragraph(route, limited, _gaps(findings, fields_at(Place.TECHNIQUE)))
+
+
+def uterus(findings: Findings) -> str:
+    values, fields = findings.values, [FIELDS["uterus"], FIELDS["endometrium_mm"]]
+    said = as_typed(values.get("uterus", "")), _sentence(phrase(fields[1], values))
+    return _paragraph(*said, _gaps(findings, fields)) or "Not described."
+
+
+def pelvis(findings: Findings, *, sides_known: bool = False) -> str:
+    """Where each side has its own passage, "not bilateral" would only repeat them."""
+    values = findings.values
+    repeats = "bilateral" if sides_known and not values.get("bilateral") else ""
+    fields = [field for field in fields_at(Place.PELVIS) if field.name != repeats]
+    depth = FIELDS["free_fluid_mm"]
+    fluid = "no free fluid" if values.get(depth.name) == 0 else phrase(depth, values)
+    fluid += " in the pouch of Douglas" if fluid else ""
+    gaps = _gaps(findings, [*fields, depth])
+    return _paragraph(_sentence(fluid, *_phrases(values, fields)), gaps) or "Not described."
+
+
+def as_typed(text: str) -> str:
+    """The examiner's words, with a full stop where others follow them."""
+    return f"{text}." if text and text[-1] not in ".?!" else text
+
+
+def size(mm: float) -> str:
+    return " × ".join(map(written, diameters(mm))) + " mm"
+
+
+def lesion_in_brief(values: Mapping[str, Any]) -> str:
+    noun = phrase(FIELDS["lesion_type"], values) or "lesion"
+    return noun + (f" of {size(values['lesion_mm'])}" if "lesion_mm" in values else "")
 
 
 def lesion(findings: Findings) -> str:
     side = _SIDES.get(findings.values.get("side", ""), "Side not stated.")
-    if not findings.has_lesion:
-        return _paragraph(side, _sentence(phrase(FIELDS["finding"], findings.values)))
     skipped = rules.not_asked(findings.values).keys() - findings.problems.keys()
     # "A unilocular cyst with one locule and no septa" would only bury what was seen.
     values = {
@@ -72,15 +104,14 @@ def lesion(findings: Findings) -> str:
 
 
 def _structure(values: Mapping[str, Any]) -> str:
-    noun = phrase(FIELDS["lesion_type"], values) or "lesion"
-    size = f" of {written(values['lesion_mm'])} mm" if "lesion_mm" in values else ""
-    if size and (volume := volume_ml(values["lesion_mm"])):
-        size += f" (mean {mean_diameter(values['lesion_mm']):.0f} mm, {millilitres(volume)})"
+    noun = lesion_in_brief(values)
+    if (mm := values.get("lesion_mm")) and (volume := volume_ml(mm)):
+        noun += f" (mean {mean_diameter(mm):.0f} mm, volume {millilitres(volume)})"
     declared = (FIELDS["locules"], *fields_at(Place.TYPE, Place.STRUCTURE))
     fields = {field.name: field for field in declared}
     if values.get("lesion_type") == "solid":
         fields["wall"] = replace(fields["wall"], phrase="{} outer contour")
-    return _sentence(noun + size, *_phrases(values, fields.values(), ("lesion_type", "lesion_mm")))
+    return _sentence(noun, *_phrases(values, fields.values(), ("lesion_type", "lesion_mm")))
 
 
 def _phrases(

@@ -20,6 +20,7 @@ from ovarian_desktop.record.values import (
 )
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records
+from ovarian_desktop.reports.exam.page import LOGO
 from ovarian_desktop.reports.exam.report import exam_report
 
 _MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
@@ -106,8 +107,10 @@ def issued_with(assessment: Assessment) -> Issued:
 
 
 def _with_report(assessment: Assessment) -> Issued:
-    report = exam_report(assessment, assessment.settings.clinic_name)
-    return replace(issued_with(assessment), report=asdict(report))
+    report = asdict(exam_report(assessment))
+    del report["standing"]
+    logo = report.pop("pictures").get(LOGO, b"")
+    return replace(issued_with(assessment), report=report, logo=logo)
 
 
 def is_as_issued(assessment: Assessment, before: Issued) -> bool:

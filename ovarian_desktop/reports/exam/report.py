@@ -1,78 +1,67 @@
 """What an exam's report says."""
 
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
 from ovarian_desktop import __version__
 from ovarian_desktop.assessment.advice import may_guide_care
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.results import Results
-from ovarian_desktop.exam.fields import label_of
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.findings import Findings, NotGiven
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.models.card import ModelCard
 from ovarian_desktop.models.risk import Risk
-from ovarian_desktop.reports.exam import findings_text
-from ovarian_desktop.reports.exam.advice_wording import lesion_name, own_plan_text
+from ovarian_desktop.reports.exam.advice_wording import lesion_name
 from ovarian_desktop.reports.exam.model_wording import beyond_training, risk_wording, type_shares
-from ovarian_desktop.reports.exam.page import ExamReport, Result
+from ovarian_desktop.reports.exam.page import LOGO, ExamReport, Result
+from ovarian_desktop.reports.exam.passages import findings_of, heading_of, summary_of
 from ovarian_desktop.reports.exam.reason_wording import why
-from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows
-from ovarian_desktop.reports.exam.top_line_wording import pending_ca125, sentence, top_line_text
-
-DRAFT = "DRAFT: not signed."
-_IDENTITY = ("patient_id", "patient_name", "exam_date", "examiner")
+from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows, withheld
 
 
 def exam_report(
-    assessment: Assessment, clinic: str, *, example: bool = False, demonstration: bool = False
+    assessment: Assessment, *, example: bool = False, demonstration: bool = False
 ) -> ExamReport:
     """Demonstration models are left out unless `demonstration` is set, and are then labelled."""
-    lesions, models, top = assessment.lesions, assessment.models, top_line_text(assessment)
-    first = lesions[0].findings
-    names = [lesion_name(assessment, position) for position in range(len(lesions))]
+    lesions = [each.findings for each in assessment.lesions]
+    scored = [at for at, each in enumerate(lesions) if each.has_lesion]
     results = [
         (max((row.name for row in rows), key=len), [_score(row) for row in rows])
-        for rows in zip(*(score_rows(assessment, at) for at in range(len(lesions))), strict=True)
+        for rows in zip(*(score_rows(assessment, at) for at in scored), strict=True)
     ]
-    risks = (each.lssvm for each in lesions if isinstance(each.lssvm, Risk))
-    risk_card = next((risk.model for risk in risks), models.risk).card
-    cards: list[ModelCard] = []
-    if demonstration or not risk_card.simulated:
-        cards.append(risk_card)
-        results.append((risk_card.title, [_lssvm(each, assessment) for each in lesions]))
-    if demonstration or not models.types.card.simulated:
-        cards.append(models.types.card)
-        results.append((models.types.card.title, [_types(each) for each in lesions]))
-    lead = f"{names[assessment.leading]}: " if assessment.several else ""
-    basis = top.basis and sentence(lead + top.basis)
     versions = [f"Ovarian Desktop {__version__}"]
-    versions += (f"{card.title}, version {card.version}" for card in cards)
-    return ExamReport(
-        clinic=clinic,
-        warning=made_up(first, example=example),
-        identity=identity(first),
-        findings=[
-            ("Patient", findings_text.history(first, models.own_fields)),
-            *(
-                (name, findings_text.lesion(each.findings))
-                for name, each in zip(names, lesions, strict=True)
-            ),
-            ("Pelvis", findings_text.pelvis(first)),
-        ],
-        lesions=names,
+    for card, row in _models(assessment, scored):
+        if demonstration or not card.simulated:
+            results.append((card.title, row))
+            versions.append(f"{card.title}, version {card.version}")
+    changes = [own.change for own in assessment.advice]
+    report = ExamReport(
+        warning=made_up(lesions[0], example=example),
+        heading=heading_of(lesions[0]),
+        summary=summary_of(assessment),
+        findings=findings_of(assessment.exam, lesions, assessment.models.own_fields, changes),
+        lesions=[lesion_name(assessment, at) for at in scored],
         results=results,
-        headline=": ".join(filter(None, (top.headline, top.next_step))),
-        advice=list(
-            filter(None, (own_plan_text(assessment), basis, *top.notes, pending_ca125(assessment)))
-        ),
-        versions="; ".join(versions) + f". {_published(first)}",
-        status=[DRAFT],
+        versions="; ".join(versions) + (f". {_published(lesions[0])}" if scored else "."),
     )
+    return with_letterhead(report, assessment.settings)
+
+
+def with_letterhead(report: ExamReport, settings: Settings) -> ExamReport:
+    lines = [*filter(None, (settings.clinic_name, *settings.letterhead.splitlines()))]
+    logo = {LOGO: b64decode(settings.logo)} if settings.logo else {}
+    return replace(report, letterhead=lines, pictures=logo)
 
 
 def omissions(assessment: Assessment) -> str:
     """What whoever sends the report on should know that it lacks. Empty if it lacks nothing."""
     lesions = [each.findings.values for each in assessment.lesions]
+    identifiers = lesions[0].keys() & {"patient_id", "patient_name", "birth_date"}
     lacks = {
-        "does not say whose it is": lesions[0].keys().isdisjoint(("patient_id", "patient_name")),
+        "does not say whose it is": identifiers <= {"birth_date"},
+        "has only one identifier": identifiers in ({"patient_id"}, {"patient_name"}),
         "leaves out a lesion's side": any("side" not in each for each in lesions),
         "is of an unfinished exam": not assessment.finished,
     }
@@ -87,13 +76,20 @@ def made_up(findings: Findings, *, example: bool) -> str:
     return ""
 
 
-def identity(findings: Findings) -> list[tuple[str, str]]:
-    return [(label_of(name), _identity(findings, name)) for name in _IDENTITY]
-
-
-def _identity(findings: Findings, name: str) -> str:
-    return (
-        "not readable" if name in findings.problems else str(findings.values.get(name, "not given"))
+def _models(
+    assessment: Assessment, scored: Sequence[int]
+) -> Iterator[tuple[ModelCard, list[Result]]]:
+    if not scored:
+        return
+    lesions = [(assessment.lesions[at], withheld(assessment.advice[at])) for at in scored]
+    risks = (each.lssvm for each, _ in lesions if isinstance(each.lssvm, Risk))
+    yield (
+        next((risk.model for risk in risks), assessment.models.risk).card,
+        [Result("", f"{held}.") if held else _lssvm(each, assessment) for each, held in lesions],
+    )
+    yield (
+        assessment.models.types.card,
+        [Result("", f"{held}.") if held else _types(each) for each, held in lesions],
     )
 
 

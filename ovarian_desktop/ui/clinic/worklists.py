@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
 from ovarian_desktop.record.values import DUE_WITHIN_DAYS, OUTCOMES, Listed, Waiting
 from ovarian_desktop.reports.exam.advice_wording import tone_of
 from ovarian_desktop.reports.templates import render
 from ovarian_desktop.ui.clinic.wording import Row, plan_in_list
-from ovarian_desktop.ui.report.pages import print_html
-from ovarian_desktop.ui.report.print_dialog import Printout
+from ovarian_desktop.ui.report.pages import Printout
 from ovarian_desktop.ui.widgets.table import Toned
 
 
@@ -75,7 +73,7 @@ def printout(title: str, cases: Sequence[Listed]) -> Printout:
     ]
     dated = f"{title}, as of {date.today()}"
     html = render("worklist.html", title=dated, header=_PRINTED_HEADER, rows=rows)
-    return Printout(title, f"cases {date.today()}", html, partial(print_html, html, dated))
+    return Printout(title, f"cases {date.today()}", html, dated)
 
 
 def _is_overdue(case: Listed) -> bool:

@@ -39,8 +39,10 @@ def test_an_unreadable_ca125_is_neither_printed_nor_called_unavailable():
     assert "CA 125 not available" in findings_text.history(typed())
 
 
-def test_a_normal_ovary_is_one_sentence():
-    assert findings_text.lesion(typed(side="right", finding="none")) == "Normal ovary."
+def test_free_fluid_is_none_only_if_it_was_measured_as_none():
+    assert "fluid" not in findings_text.pelvis(lesion())
+    assert findings_text.pelvis(lesion(free_fluid_mm=0.0)).startswith("No free fluid")
+    assert findings_text.pelvis(lesion(free_fluid_mm=12.0)).startswith("Free fluid 12 mm deep")
 
 
 @settings(max_examples=50)

@@ -5,6 +5,7 @@ import pytest
 
 from ovarian_desktop import __version__
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.exam.fields import FREE_TEXT
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.reports.exam.model_wording import risk_wording
 from ovarian_desktop.reports.exam.page import as_plain_text
@@ -13,16 +14,20 @@ from tests.made_up import CANCER, answers, assessed
 
 
 def text(*lesions, models=None, **options):
-    return as_plain_text(exam_report(assessed(*lesions, models=models), "The clinic", **options))
+    return as_plain_text(
+        exam_report(assessed(*lesions, models=models, clinic_name="The clinic"), **options)
+    )
 
 
 def test_it_says_whose_it_is_what_was_found_and_what_to_do():
     report = text(answers(CANCER, patient_id="EX-1", examiner="admin", side="left"))
     for part in ("The clinic", "Patient ID: EX-1", "Examiner: admin", "Exam date: not given"):
         assert part in report
-    assert "Lesion 1 (left): Solid tumour of 120 mm" in report
+    assert "Left adnexa: Solid tumour of 120 mm" in report
     assert "Simple Rules: Malignant. M1 irregular solid tumour; M5 very strong flow." in report
-    assert "High risk: Refer to gynaecological oncology" in report
+    order = ("Conclusion: High risk", "Plan: Refer to gynaecological oncology", "FINDINGS")
+    assert sorted(order, key=report.index) == list(order)
+    assert "Right ovary: Not described." in report
     assert f"Ovarian Desktop {__version__}" in report
 
 
@@ -54,7 +59,45 @@ def test_an_exam_that_is_no_real_patients_says_so_first():
 
 def test_an_unfinished_exam_gives_no_reassurance():
     report = text(answers(side="left", bilateral=None), answers(side="right", shadows=None))
-    assert "ADVICE\nUnfinished\nLesion 2 (right): Needs: Acoustic shadows." in report
+    assert "Conclusion: Unfinished" in report
+    assert "Plan: None yet" in report
+    assert "Needs: Acoustic shadows." in report
+
+
+def test_a_normal_scan_reads_as_normal_ovaries_and_clears_nothing_else():
+    her = {"age": 60.0, "postmenopausal": True, "endometrium_mm": 14.0, "finding": "none"}
+    her |= {"ascites": False, "metastases": False}
+    report = text({**her, "side": "right"}, {**her, "side": "left"}, demonstration=True)
+    for part in ("Conclusion: Normal ovaries", "Right ovary: Normal.", "Left ovary: Normal."):
+        assert part in report
+    assert "Endometrium 14 mm" in report
+    assert "covers the ovaries and adnexa only" in report
+    assert not re.search("lesion|SCORES|CA 125|bilateral|SVM", report, re.IGNORECASE)
+
+
+def test_every_text_that_the_examiner_can_type_is_printed():
+    typed = {name: f"typed as {name}" for name in FREE_TEXT}
+    report = text(answers(typed, own_action="none", route="both", free_fluid_mm=9.0))
+    assert [each for each in typed.values() if each not in report] == []
+    assert "Transvaginal and transabdominal scan" in report
+
+
+def test_the_examiners_own_plan_stands_beside_the_guidelines():
+    own = {"own_action": "rescan", "own_rescan_months": 3.0, "own_plan_reason": "her wish"}
+    assert (
+        "Examiner's plan: Scan again in 3 months\n  The next scan is due by 2026-06-02.\n"
+        "  Reason: her wish.\nPlan by the guidelines: Refer to gynaecological oncology"
+    ) in text(answers(CANCER, own, exam_date="2026-03-02"))
+
+
+def test_it_gives_three_diameters_and_the_change_in_size():
+    sizes = {"lesion_mm": "60 x 50 x 40", "earlier_mm": "50 x 40 x 30"}
+    report = text(answers(sizes, exam_date="2026-03-02", earlier_date="2025-09-01"))
+    assert "60 × 50 × 40 mm (mean 50 mm, volume 63 mL)" in report
+    assert "from 40 to 50 mm (+25%) since 2025-09-01" in report
+    assert (
+        "2025-09-01: 50 × 40 × 30 mm (mean 40)\n  2026-03-02: 60 × 50 × 40 mm (mean 50), O-RADS 2"
+    ) in report
 
 
 @pytest.mark.parametrize(

@@ -1,47 +1,57 @@
 from dataclasses import replace
 
+from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.issuing import issued_with, save_exam
-from ovarian_desktop.reports.exam.page import as_plain_text
+from ovarian_desktop.reports.exam.page import Standing, as_html, as_plain_text
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.reports.exam.saved_report import saved_report
 from tests.made_up import CANCER, answers, assessed
 
-HER = {"patient_id": "EX-1", "exam_date": "2026-03-02"}
+HER = {"patient_id": "EX-1", "exam_date": "2026-03-02", "side": "left"}
 
 
-def latest(clinic):
-    return saved_report(clinic.cases.versions(1)[0], superseded=False)
+def saved(clinic, number=None):
+    return saved_report(clinic.cases.versions(1), number, Settings(clinic_name="Renamed"))
 
 
-def test_it_prints_in_the_words_that_were_issued(clinic, monkeypatch):
-    shown = assessed(answers(HER), clinic_name="Example clinic")
-    issued = exam_report(shown, "Example clinic")
-    saved = save_exam(clinic, shown)
+def test_it_prints_with_the_words_and_the_logo_that_were_issued(clinic, monkeypatch):
+    shown = assessed(answers(HER, earlier_mm=30.0), clinic_name="Example clinic", logo="bG9nbw==")
+    issued = exam_report(shown)
+    version = save_exam(clinic, shown)
     monkeypatch.setattr(findings_text, "lesion", lambda *_: "reworded since")
-    assert as_plain_text(latest(clinic)) == as_plain_text(issued)
-    assert "DRAFT" in issued.status[0]
-    clinic.cases.sign(saved)
-    (status,) = latest(clinic).status
-    assert status.startswith("Signed by admin")
+    assert as_html(replace(saved(clinic), standing=Standing())) == as_html(issued)
+    assert saved(clinic).pictures == {"logo": b"logo"}
+    assert ("DRAFT" in saved(clinic).footer, saved(clinic).signed) == (True, False)
+    clinic.cases.sign(version)
+    assert "DRAFT" not in as_plain_text(saved(clinic)) + saved(clinic).footer
+    assert saved(clinic).signed
 
 
-def test_an_amendment_says_what_changed_but_not_whose_name_it_had(clinic):
-    first = save_exam(clinic, assessed(answers(HER, patient_name="Wrong Woman")))
-    mended = assessed(answers(HER, patient_name="First Example", ca125=51.0))
-    save_exam(clinic, mended, amends=first, reason="a slip")
-    assert latest(clinic).status[1:] == [
-        "Amended report, version 2. Reason: a slip.",
-        "Changed: Name; CA 125 from 15 to 51.",
+def test_an_amendment_says_what_changed_since_the_signed_version_but_not_whose_name(clinic):
+    first = save_exam(clinic, assessed(answers(HER, patient_name="Wrong Woman")), sign=True)
+    mended = answers(HER, patient_name="First Example", ca125=510.0)
+    draft = save_exam(clinic, assessed(mended), amends=first, reason="a slip")
+    both = assessed(mended | {"lesion_mm": 48.0}, mended | {"side": "right", "finding": "removed"})
+    save_exam(clinic, both, amends=draft, reason="measured again", sign=True)
+    assert saved(clinic).standing.amendment == [
+        "Amended report, version 3. Reason: a slip; measured again.",
+        "Changed since version 1: Name changed; CA 125 from 15 U/mL to 510 U/mL.",
+        "Right side: from “not described” to “ovary removed”.",
+        "Left side: Lesion size from 45 mm to 48 mm.",
+        "The plan by the guidelines was: No follow-up.",
     ]
+    assert ("SUPERSEDED" in saved(clinic, 1).footer, saved(clinic, 1).signed) == (True, False)
+    clinic.cases.withdraw(1, "wrong patient")
+    assert ("WITHDRAWN" in saved(clinic).footer, saved(clinic).signed) == (True, False)
 
 
-def test_an_exam_without_a_stored_report_prints_its_stored_results(clinic):
-    shown = assessed(answers(HER, CANCER))
+def test_an_exam_without_a_stored_report_prints_its_stored_results_and_is_no_draft(clinic):
+    shown = assessed(answers(HER, CANCER, conclusion="Her own words"))
     issued = issued_with(shown)
     issued.results["lesions"][0]["scores"]["adnex"]["value"] = 0.4321
     clinic.cases.save(shown.exam, replace(issued, top_line="As it was worded"))
-    text = as_plain_text(latest(clinic))
-    assert all(
-        part in text for part in ("ADNEX: 43.2%", "As it was worded", "No report was stored")
-    )
+    text = as_plain_text(saved(clinic))
+    for part in ("ADNEX: 43.2%", "As it was worded", "Her own words", "No report was", "Renamed"):
+        assert part in text
+    assert "DRAFT" not in text + saved(clinic).footer

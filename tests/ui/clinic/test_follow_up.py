@@ -9,6 +9,7 @@ from ovarian_desktop.record.values import Histology, Waiting
 from ovarian_desktop.ui import theme
 from tests.made_up import CANCER
 from tests.ui.clinic.scans import days_ago, scan
+from tests.ui.user import on_paper
 
 HER = {"patient_name": "First Example", "birth_date": "1990-05-01", "age": None}
 FOLLOWED = {"side": "left", "lesion_mm": 60.0}
@@ -127,10 +128,11 @@ def test_a_list_prints_whole_with_names_as_text(user, clinic, pick_file, tmp_pat
     assert user.worklist(Waiting.OVERDUE) == ["EX-0"]
     user.click(user.tab("Cases"), "Print the list…")
     user.settle()
-    page = user.dialog.preview.toPlainText()
+    page = on_paper(user.qtbot, user.dialog)
     assert page.startswith("Overdue for a scan")
     assert page.count("<b>First</b>") == 2
     path = pick_file(tmp_path / "list.pdf")
     user.click(user.dialog, "Save PDF…")
+    user.settle()
     assert path.read_bytes().startswith(b"%PDF")
     assert "list printed" in clinic.erasure.traces(1).copies[0]
