@@ -55,6 +55,13 @@ def atomic_write(path: Path, *, of_the_record: bool = False) -> Iterator[BinaryI
         raise Refusal(f"{path} could not be written: {cause}.") from error
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"The folder {folder} could not be made: {error.strerror}.") from error
+
+
 def outside_the_record(path: Path) -> Path:
     """`path`, unless writing it could overwrite the record itself."""
     if path.resolve().is_relative_to(record_folder().resolve()):

@@ -9,7 +9,17 @@ from typing import Annotated
 import typer
 
 from ovarian_desktop import __version__
-from ovarian_desktop.cli import adopt, assess, clinic, selftest, simulate, study, train, validate
+from ovarian_desktop.cli import (
+    adopt,
+    assess,
+    clinic,
+    joint,
+    selftest,
+    simulate,
+    study,
+    train,
+    validate,
+)
 from ovarian_desktop.refusal import Refusal
 
 # A plain traceback: the decorated one can print local variables, which hold patients' data.
@@ -23,6 +33,7 @@ app.command()(validate.evaluate)
 app.command()(study.study)
 clinic.app.command()(adopt.activate)
 app.add_typer(clinic.app, name="clinic")
+app.add_typer(joint.app, name="joint")
 app.command()(selftest.selftest)
 
 

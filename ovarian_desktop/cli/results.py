@@ -82,6 +82,15 @@ def show_results(
     imported: "Imported", figures: dict[str, Any], lines: Iterable[str], as_json: bool
 ) -> None:
     """Results go to standard output, and all that concerns the file to standard error."""
+    remarks = file_remarks(imported)
+    remarks += [f"Left out, {reason}: {count:,}." for reason, count in figures["left_out"].items()]
+    remarks += [f"Warning: {warning}" for warning in figures["warnings"]]
+    typer.echo("\n".join(remarks), err=True)
+    figures = {**figures, "notes": imported.notes}
+    typer.echo(json.dumps(figures, allow_nan=False) if as_json else "\n".join(lines))
+
+
+def file_remarks(imported: "Imported") -> list[str]:
     # A column in doubt has a note, which need not be repeated for each of its rows.
     noted = {
         each.column.header
@@ -92,8 +101,4 @@ def show_results(
     remarks = [imported.summary, *imported.notes, *problems[:_PROBLEMS_SHOWN]]
     if len(problems) > _PROBLEMS_SHOWN:
         remarks.append(f"… and {len(problems) - _PROBLEMS_SHOWN:,} more problems.")
-    remarks += [f"Left out, {reason}: {count:,}." for reason, count in figures["left_out"].items()]
-    remarks += [f"Warning: {warning}" for warning in figures["warnings"]]
-    typer.echo("\n".join(remarks), err=True)
-    figures = {**figures, "notes": imported.notes}
-    typer.echo(json.dumps(figures, allow_nan=False) if as_json else "\n".join(lines))
+    return remarks

@@ -18,7 +18,7 @@ LATENT_SLOPE = (2.0, 5.0)
 CUBIC_SLOPE = (0.0, 1.0)
 CORRECTION_SLOPE = (1.0, 0.5)
 OFFSET_SLOPE = (1.0, 0.5)
-_LEAST_SLOPE = 0.01
+LEAST_SLOPE = 0.01
 
 INTERVAL_LEVEL = 0.95
 """How often an interval is meant to hold the true probability."""
@@ -104,17 +104,27 @@ def calibrate(
     predictors = _predictors(left_out, offset, has_cubic_term)
     link, asymptotes = fit_link(predictors, y, slopes, weights), None
     design, prior = _with_intercept(predictors), np.array([INTERCEPT, *slopes]).T
-    if found := fit_asymptotes(
-        design, _targets(y), weights, link.coefficients, prior, _LEAST_SLOPE
-    ):
+    if found := fit_asymptotes(design, _targets(y), weights, link.coefficients, prior, LEAST_SLOPE):
         link, asymptotes = Link(*found[:2]), found[2]
+    rarer = int(min(y.sum(), (~y).sum()))
+    return calibrated_posterior(link, solution, rarer, asymptotes, has_cubic_term)
+
+
+def calibrated_posterior(
+    link: Link,
+    solution: Solution,
+    rarer: int,
+    asymptotes: Asymptotes | None = None,
+    has_cubic_term: bool = False,
+) -> CalibratedPosterior:
+    """`rarer` is the number of cases in the smaller class."""
     return CalibratedPosterior(
         link=link,
         asymptotes=asymptotes,
         basis=solution.latent.basis,
         latent_variance=solution.variance,
         has_cubic_term=has_cubic_term,
-        shrinkage=float(_SHRINKAGE_CASES / min(y.sum(), (~y).sum())),
+        shrinkage=_SHRINKAGE_CASES / rarer,
         shape_error=_SHAPE_ERROR,
         level=INTERVAL_LEVEL,
     )
@@ -134,9 +144,9 @@ def fit_link(
     coefficients, covariance = posterior_mode(design, targets, mean, deviation**-2, weights)
     held = np.zeros(len(mean), dtype=bool)
     # A negative slope would reverse its predictor: hold it just above 0, and refit the rest.
-    while (falling := np.append(False, coefficients[1:] < _LEAST_SLOPE / 2) & ~held).any():
+    while (falling := np.append(False, coefficients[1:] < LEAST_SLOPE / 2) & ~held).any():
         held |= falling
-        mean[held], deviation[held] = _LEAST_SLOPE, 1e-8
+        mean[held], deviation[held] = LEAST_SLOPE, 1e-8
         coefficients, _ = posterior_mode(design, targets, mean, deviation**-2, weights)
     return Link(coefficients, covariance)
 

@@ -49,7 +49,13 @@ def solve(cases: WeightedCases, gamma: float | None, sigma: float | None) -> Sol
 
 def solve_on_factor(cases: WeightedCases, factor: Factor, gamma: float | None) -> Solution:
     """Eq. 1 as ridge regression on the factor's features, turned to their principal axes."""
-    moments = Moments.of(factor, cases)
+    return solve_on_moments(Moments.of(factor, cases), factor, gamma, cases)
+
+
+def solve_on_moments(
+    moments: Moments, factor: Factor, gamma: float | None, cases: WeightedCases
+) -> Solution:
+    """The moments settle the fit. `cases` are those among them whose own outputs are wanted."""
     evidence = Spectrum.of_factor(moments).evidence(gamma)
     values, vectors = np.linalg.eigh(moments.products[:-1, :-1])
     root = factor.whitening @ vectors

@@ -29,6 +29,14 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class JointValidation(Validation):
+    """Random-effects summaries over centres, each scored by a model of the others."""
+
+    failed: tuple[str, ...]
+    """The codes of the activation checks that those summaries fail."""
+
+
+@dataclass(frozen=True)
 class ModelCard:
     name: str
     version: str
@@ -41,7 +49,7 @@ class ModelCard:
     """Some training row was simulated. Such a model stays a demonstration model."""
     counts: dict[str, int]
     """Training cases by outcome."""
-    validation: Validation | None = None
+    validation: JointValidation | Validation | None = None
     top_line: TopLineRole = TopLineRole.PANEL_ONLY
 
     @property

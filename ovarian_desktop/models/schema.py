@@ -19,7 +19,7 @@ from ovarian_desktop.learning.link import CalibratedPosterior, Link
 from ovarian_desktop.learning.multiclass import Multiclass, Submodel
 from ovarian_desktop.learning.paper_posterior import ClassGaussian, PaperPosterior
 from ovarian_desktop.learning.rising import Rearrangement
-from ovarian_desktop.models.card import ModelCard, Validation
+from ovarian_desktop.models.card import JointValidation, ModelCard, Validation
 from ovarian_desktop.models.inputs import Input
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
@@ -40,6 +40,9 @@ RECORDS = {
         "name version source created program_version simulated counts validation top_line",
     ),
     "validation": _record(Validation, "method cases auc auc_low auc_high calibration_slope"),
+    "joint validation": _record(
+        JointValidation, "method cases auc auc_low auc_high calibration_slope failed"
+    ),
     "input": _record(Input, "name log binary low median high no_flow"),
     "recalibration": _record(Recalibration, "shift deviation cases prevalence"),
     "pairwise coupling": _record(Multiclass, "method classes width parts"),

@@ -11,7 +11,7 @@ from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Document, Figure, Table
 from ovarian_desktop.reports.drawing import Format, render, render_each
 from ovarian_desktop.reports.html import to_html
-from ovarian_desktop.saving import atomic_write
+from ovarian_desktop.saving import atomic_write, make_folder
 
 _FORMATS: tuple[Format, ...] = ("svg", "pdf", "png")
 _TABLE_FORMATS = ("csv", "xlsx")
@@ -41,11 +41,8 @@ def write_report(document: Document, path: Path) -> None:
 
 def prepare_folder(folder: Path) -> None:
     """Make the folder's parts. Long work calls this first, so that a wrong path costs no time."""
-    try:
-        for part in ("tables", "figures"):
-            (folder / part).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"The folder {folder} could not be made: {error.strerror}.") from error
+    for part in ("tables", "figures"):
+        make_folder(folder / part)
 
 
 def write_folder(

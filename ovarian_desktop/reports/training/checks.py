@@ -1,5 +1,8 @@
 """A validated model in words: its held-out results, and the finding of each activation check."""
 
+from collections.abc import Collection
+
+from ovarian_desktop.evaluation.intervals import Estimate
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.training.cases import implausible_field
@@ -23,6 +26,7 @@ TITLES: dict[Criterion, str] = {
     "outcome-direction": "Outcome the right way round",
     "plausible-inputs": "Plausible inputs",
     "new-patients": "New patients",
+    "across-centres": "Validated across centres",
     "miscalibration": "Clear miscalibration",
     "held-out-gain": "Better on held-out cases",
     "discrimination": "Discrimination",
@@ -72,10 +76,13 @@ def verdict(part: ValidatedModel, noun: str = "candidate") -> str:
 
 
 def fitness(checks: ActivationChecks) -> str:
-    failed = [TITLES[each][0].lower() + TITLES[each][1:] for each in checks.failed]
-    if failed:
-        return f"It fails these activation checks: {listed(failed)}."
-    return "It passes the activation checks."
+    return fitness_of(checks.failed)
+
+
+def fitness_of(failed: Collection[str], subject: str = "It") -> str:
+    if titles := [title[0].lower() + title[1:] for each, title in TITLES.items() if each in failed]:
+        return f"{subject} fails these activation checks: {listed(titles)}."
+    return f"{subject} passes the activation checks."
 
 
 def reasons(part: ValidatedModel) -> list[str]:
@@ -125,6 +132,15 @@ def finding(part: ValidatedModel, criterion: Criterion) -> str:
                 "These cases match those that it was fitted to, in number and in every input's "
                 "range, so they cannot validate it. Use other cases, or train or "
                 "recalibrate on these in the Admin tab."
+            )
+        case "across-centres":
+            joint = checks.joint
+            assert joint
+            area = decimal_interval(Estimate(joint.auc, joint.auc_low, joint.auc_high))
+            return (
+                f"By {joint.method}, with {joint.cases:,} cases in all, its AUC is {area} and its "
+                f"calibration slope {decimal(joint.calibration_slope, 2)}. "
+                + fitness_of(joint.failed, "There it")
             )
         case "miscalibration":
             intercept = checks.original_intercept

@@ -64,6 +64,11 @@ def _adoption(candidate: Candidate) -> Iterator[str]:
     main = candidate.main
     yield f"Model. Its source: {main.model.card.source}."
     yield "Missing data. Cases that lack an input were left out. Nothing was filled in."
+    if main.checks.took_part:
+        yield (
+            "Validation. This centre helped to train the model, so its cases were scored by the "
+            "model of the other centres alone."
+        )
     if main.checks.original:
         yield (
             "Recalibration. One intercept was added to the model's log-odds: the posterior mode "

@@ -9,6 +9,7 @@ from ovarian_desktop.reports.submission.participants import answer_label
 from ovarian_desktop.reports.training.cases import simulation_warning
 from ovarian_desktop.research.training.adoption import are_training_cases
 from ovarian_desktop.research.training.cases import Cases
+from ovarian_desktop.research.training.stand_ins import stand_in_for
 from ovarian_desktop.research.validation.external import ExternalValidation
 
 _INFORMATIVE = 0.01
@@ -50,6 +51,11 @@ def training_overlap(model: Model, cases: Cases) -> Iterator[str]:
         yield (
             f"{name} seems to be measured on its own training cases: their outcomes, medians and "
             "ranges are the same. If so, these figures flatter it and are no validation."
+        )
+    elif stand_in_for(model):
+        yield (
+            f"This clinic helped to train {name}. Its figures are a validation only if these "
+            "patients were not in the clinic's summary."
         )
     elif any(source in model.card.source for source in cases.rows_read):
         yield (

@@ -16,6 +16,7 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.variables import CA125
 from ovarian_desktop.learning.threads import one_thread
+from ovarian_desktop.models.card import JointValidation
 from ovarian_desktop.models.file import Model
 from ovarian_desktop.models.fitting import binary_outcomes
 from ovarian_desktop.models.inputs import (
@@ -44,6 +45,7 @@ from ovarian_desktop.research.training.cross_validation import FOLDS, cross_vali
 from ovarian_desktop.research.training.exploration import explore
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import types_of
+from ovarian_desktop.research.training.stand_ins import stand_in_for
 from ovarian_desktop.research.training.top_line import ADNEX, ORIGINAL, ReferralPolicy
 
 
@@ -74,27 +76,32 @@ def adopt(
         imported = None  # ADNEX with another intercept, which the new one replaces.
     data, model = explore(cases), imported or adnex_model()
     recalibrate = adoption.recalibrate or imported is None
-    is_new = None if imported is None else not are_training_cases(imported, data.cases)
+    stand_in = stand_in_for(model)
+    is_new = None if imported is None or stand_in else not are_training_cases(imported, data.cases)
     parts = [(part, _scored(part, data.cases)) for part in model.parts]
     # Without any CA 125 in the cases, the companion is all that can be validated.
     parts = [each for each in parts if rarer(each[1].malignant) >= FOLDS] or parts
 
     def validated(at: int, original: Model, scored: Cases) -> ValidatedModel:
-        def fit(findings: Sequence[Findings], _: Progress = silent) -> Model:
-            return recalibrated_part(original, findings) if recalibrate else original
+        unseen = stand_in.parts[original is not model] if stand_in else original
+
+        def fit(findings: Sequence[Findings], _: Progress = silent, of: Model = unseen) -> Model:
+            return recalibrated_part(of, findings) if recalibrate else of
 
         step = portion(progress, at / len(parts), (at + 1) / len(parts))
         scored.require_both_outcomes(FOLDS, "Validation")
         names = tuple(each.name for each in original.inputs)
         validation = cross_validate(scored, names, Recipe(), fit, step, repeated=recalibrate)
         if not recalibrate:
-            validation = replace(validation, method="external validation")
+            method = "a model of the other centres alone" if stand_in else "external validation"
+            validation = replace(validation, method=method)
         before = []
         if recalibrate and imported:
             test = scored.take(tested(validation.splits)).findings
-            before = [finished_model_predictor(ORIGINAL, original, test)]
+            before = [finished_model_predictor(ORIGINAL, unseen, test)]
+        final, earlier = fit(scored.findings, of=original), original.card.validation
         part = validated_model(
-            fit(scored.findings), scored, names, validation, before, active, policy, at == 0, silent
+            final, scored, names, validation, before, active, policy, at == 0, silent
         )
         checks = replace(
             part.checks,
@@ -102,6 +109,8 @@ def adopt(
             fewest=FEWEST_TO_ADOPT,
             original=(ORIGINAL if imported else ADNEX) if recalibrate else None,
             new_patients=is_new,
+            joint=earlier if isinstance(earlier, JointValidation) else None,
+            took_part=stand_in is not None,
         )
         return replace(part, checks=checks)
 

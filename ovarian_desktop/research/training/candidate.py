@@ -50,7 +50,7 @@ from ovarian_desktop.research.training.top_line import (
 )
 from ovarian_desktop.scores.registry import SCORES
 
-_FAILED = " (failed its checks)"
+FAILED = " (failed its checks)"
 
 
 @dataclass(frozen=True)
@@ -105,8 +105,8 @@ class Candidate:
 
     @property
     def fitted_to(self) -> list[Findings]:
-        """The cases that shaped `model`. None shaped a model file that was taken as it is."""
-        if not (self.recipe or self.main.checks.original):
+        """The cases that shaped `model`. None shaped another's model that was taken as it is."""
+        if not (self.recipe or self.main.checks.original or self.main.checks.took_part):
             return []
         return self.parts[-1 if self.carries_companion else 0].cases.findings
 
@@ -212,10 +212,10 @@ def candidate_of(
 ) -> Candidate:
     """With what was learnt about each part written on its card."""
     main, *companions = parts
-    name = name.replace(_FAILED, "")
+    name = name.replace(FAILED, "")
     if main.checks.failed and not main.model.card.simulated:
         # Its file can still be written and used to assess, and the name goes with every number.
-        name += _FAILED
+        name += FAILED
     main = _with_card(main, name, source, may_join=True)
     joins = main.model.card.joins_top_line
     companion = _with_card(companions[0], name, source, may_join=joins) if companions else None

@@ -13,7 +13,7 @@ from ovarian_desktop.evaluation.discrimination import AUC, auc_estimate
 from ovarian_desktop.evaluation.intervals import Estimate, wald
 from ovarian_desktop.evaluation.predictions import AucComparison, Predictions
 from ovarian_desktop.exam.variables import TUMOUR_TYPES
-from ovarian_desktop.models.card import TopLineRole
+from ovarian_desktop.models.card import JointValidation, TopLineRole
 from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.diagnostics import reversed_outcomes
 from ovarian_desktop.research.training.plausibility import (
@@ -43,6 +43,7 @@ Criterion = Literal[
     "outcome-direction",
     "plausible-inputs",
     "new-patients",
+    "across-centres",
     "miscalibration",
     "held-out-gain",
     "discrimination",
@@ -59,6 +60,8 @@ _OF_THE_RANKING: tuple[Criterion, ...] = (
     "posterior", "discrimination", "calibration", "adnex", "risk-direction",
 )  # fmt: skip
 """A new intercept changes none of these, so they are not asked of ADNEX itself."""
+_OF_ALL_CENTRES: tuple[Criterion, ...] = ("sample-size", "discrimination")
+"""One small site cannot show these. For a model that it helped to train, all the sites do."""
 
 
 def outcome_counts(cases: Cases, *, by_type: bool = False) -> dict[str, int]:
@@ -114,6 +117,10 @@ class ActivationChecks:
     """For a model file, whether these cases seem to be other than its training cases."""
     may_replace: bool = True
     """False if ADNEX lacked a CA 125 here that it would have beside this model in an exam."""
+    joint: JointValidation | None = None
+    """For a joint model, how it did across its centres."""
+    took_part: bool = False
+    """This clinic is one of them, and `held_out` is by the model of the others."""
 
     @cached_property
     def auc(self) -> AUC:
@@ -158,17 +165,20 @@ class ActivationChecks:
         }
         if self.new_patients is not None:
             results["new-patients"] = self.new_patients
+        if self.joint:
+            results["across-centres"] = not self.joint.failed
         if self.original and self.original_intercept:
             results["miscalibration"] = excludes_zero(self.original_intercept)
             results["held-out-gain"] = self.log_loss_gain(self.original).value > 0
         results |= {
-            "discrimination": self.auc.low >= LOWEST_AUC_LIMIT,
-            "calibration": slope.high >= SLOPES[0] and slope.low <= SLOPES[1] if slope else None,
+            "discrimination": discriminates(self.auc),
+            "calibration": is_calibrated(slope),
             "adnex": self._no_worse_than(ADNEX),
             "active": self._no_worse_than(ACTIVE),
             "risk-direction": None if self.falling is None else self.falling <= MOST_FALLING,
         }
         skipped = _OF_THE_RANKING if self.original == ADNEX else ()
+        skipped += _OF_ALL_CENTRES if self.joint and self.took_part else ()
         return {each: passed for each, passed in results.items() if each not in skipped}
 
     @property
@@ -216,6 +226,14 @@ class ActivationChecks:
     def _no_worse_than(self, other: str) -> bool | None:
         found = self.comparisons.get(other)
         return found.verdict != "worse" if found else None
+
+
+def discriminates(area: Estimate) -> bool:
+    return area.low >= LOWEST_AUC_LIMIT
+
+
+def is_calibrated(slope: Estimate | None) -> bool | None:
+    return slope.high >= SLOPES[0] and slope.low <= SLOPES[1] if slope else None
 
 
 def excludes_zero(estimate: Estimate) -> bool:

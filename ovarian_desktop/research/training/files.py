@@ -70,15 +70,20 @@ def train_on_file(
     """The recipe's inputs may be the file's headers."""
     needed = {"exam_date"} if recipe.validation == "temporal" else set()
     imported, cases = file.read(needed, None, portion(progress, 0, 0.1), recipe.inputs)
-    inputs = tuple(name for text in recipe.inputs for name in _variables(text, imported))
+    recipe = replace(recipe, inputs=named_inputs(recipe.inputs, imported))
+    policy, step = referral_policy(load_settings()), portion(progress, 0.1, 1)
+    with naming_unread(imported):
+        return imported, train(cases, recipe, name=name, policy=policy, progress=step)
+
+
+def named_inputs(texts: Sequence[str], imported: Imported) -> tuple[str, ...]:
+    """The variables that these headers or symbols stand for. None may be in doubt."""
+    inputs = tuple(name for text in texts for name in _variables(text, imported))
     try:
         imported.require({variable(name).field for name in inputs} or _CORE)
     except Refusal as doubt:
         raise Refusal(f"{doubt}\nOr name other inputs with --inputs.") from doubt
-    recipe = replace(recipe, inputs=inputs)
-    policy, step = referral_policy(load_settings()), portion(progress, 0.1, 1)
-    with naming_unread(imported):
-        return imported, train(cases, recipe, name=name, policy=policy, progress=step)
+    return inputs
 
 
 def read_for_adoption(

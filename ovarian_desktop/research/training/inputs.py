@@ -30,7 +30,7 @@ from ovarian_desktop.research.training.plausibility import implausible_fields
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.scores.registry import SCORES
 
-_USUAL = (*MODEL1, "Age", "lesion_mm", "solid_mm")
+USUAL = (*MODEL1, "Age", "lesion_mm", "solid_mm")
 """The first paper's inputs, and the measurements that ADNEX adds to them.
 
 Inputs named beforehand spend none of a small sample on choosing.
@@ -175,7 +175,7 @@ def default_inputs(recipe: Recipe, columns: Mapping[str, InputProfile]) -> tuple
     if recipe.hybrid:
         # ADNEX counts papillations already. A correction for them often made the risk fall.
         suitable = [name for name in suitable if variable(name).field != "papillations"]
-    named = _OF_PAIRS if recipe.four_classes else _USUAL
+    named = _OF_PAIRS if recipe.four_classes else USUAL
     for choice in (named if recipe.selection == "none" else (), _ALWAYS_ASKED, suitable):
         if found := tuple(name for name in choice if name in suitable):
             return found

@@ -28,6 +28,7 @@ from ovarian_desktop.research.validation.in_the_clinic import note_export
 from ovarian_desktop.research.validation.subgroups import usable_columns
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.admin.data_page import Chosen, DataPage
+from ovarian_desktop.ui.admin.joint_page import JointPage
 from ovarian_desktop.ui.admin.models_page import ModelsPage, where_to_export
 from ovarian_desktop.ui.admin.result_pages import ActivatePage, ComparePage, ExplorePage
 from ovarian_desktop.ui.admin.train_page import TrainPage
@@ -49,7 +50,8 @@ class Step(IntEnum):
     COMPARE = 3
     ACTIVATE = 4
     VALIDATE = 5
-    MODELS = 6
+    JOINT = 6
+    MODELS = 7
 
     @property
     def title(self) -> str:
@@ -63,6 +65,12 @@ _BEFOREHAND = {
     Step.EXPLORE: _NO_CASES,
     Step.TRAIN: _NO_CASES,
     Step.VALIDATE: _NO_CASES,
+    Step.JOINT: (
+        "Train one model with other hospitals",
+        "No patient leaves her hospital: each sends two small files of sums. First choose the "
+        "saved cases, a file, or both.",
+        Step.DATA,
+    ),
     Step.COMPARE: _NO_CANDIDATE,
     Step.ACTIVATE: _NO_CANDIDATE,
     Step.MODELS: (
@@ -186,6 +194,13 @@ class Workbench(QWidget):
             self._run,
         )
         self._put(Step.VALIDATE, validate)
+        joint = JointPage(
+            found.cases,
+            lambda: self._login.clinic,
+            self._run,
+            lambda model: self._train(found.cases, lambda: Adoption(model), ""),
+        )
+        self._put(Step.JOINT, joint)
         self._go(Step.EXPLORE)
 
     def _recode(self) -> None:

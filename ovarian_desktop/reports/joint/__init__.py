@@ -1,0 +1,1 @@
+"""What a joint model's files hold, and its report."""

@@ -1,0 +1,1 @@
+"""One model from several hospitals, by two rounds of small files and without their rows."""
