@@ -27,7 +27,7 @@ from ovarian_desktop.exchange.tables.coding import (
 )
 from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 from ovarian_desktop.exchange.tables.number_formats import percent
-from ovarian_desktop.exchange.tables.sheets import EPOCH_1904, EPOCHS
+from ovarian_desktop.exchange.tables.sheets import EPOCH_1904, EPOCH_1960, EPOCH_1970
 
 # A mark is surely decimal after a lone 0, or before other than three digits.
 _DECIMAL_MARK = re.compile(r"^[<>-]? ?(?:0|\d*(?![.,]\d{3}\b))([.,])\d+[^\d\n.,]*$", re.MULTILINE)
@@ -84,9 +84,7 @@ def epoch_questions(column: DataColumn, field: Field, table: DataTable) -> Itera
     count, year = median_low(counts.values()), date.today().year
     years = range(1900, year - 9) if field.name == "birth_date" else range(1980, year + 2)
     # A workbook says which of Excel's two epochs it has. A text file does not.
-    epochs = [each for each in EPOCHS.values() if table.separator or each != EPOCH_1904]
-    if table.epoch == EPOCH_1904:
-        epochs[0] = EPOCH_1904
+    epochs = (table.epoch, *([EPOCH_1904] if table.separator else []), EPOCH_1960, EPOCH_1970)
     days = {epoch: epoch + timedelta(count) for epoch in epochs}
     days = {epoch: day for epoch, day in days.items() if epoch == table.epoch or day.year in years}
     if len(days) > 1:
