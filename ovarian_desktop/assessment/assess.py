@@ -29,6 +29,7 @@ History = Mapping[str, Sequence[EarlierLesion]]
 """The record's earlier scans of each lesion, by the lesion's identity."""
 
 _BATCH = 4000
+"""Exams for which each step is taken before the next."""
 
 
 class Assessment(NamedTuple):
@@ -142,9 +143,11 @@ def assess_exams(
         batch = exams[start : start + _BATCH]
         lesions = [each.at_centre(settings.oncology_centre) for exam in batch for each in exam]
         results = iter(assess_lesions(lesions, models, settings.thresholds))
-        for position, exam in enumerate(batch, start):
-            own = tuple(islice(results, len(exam)))
-            yield _advised(typed[position] if typed else blank, models, settings, own)
+        by_exam = [tuple(islice(results, len(exam))) for exam in batch]
+        yield from [
+            _advised(typed[position] if typed else blank, models, settings, own)
+            for position, own in enumerate(by_exam, start)
+        ]
 
 
 def _advised(
