@@ -1,9 +1,12 @@
 """What a restore, or a recovery at sign-in, has done, in words."""
 
-from ovarian_desktop.record.values import Restored
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # The exam screen starts without the record.
+    from ovarian_desktop.record.values import Restored
 
 
-def restored_in_words(restored: Restored) -> list[str]:
+def restored_in_words(restored: "Restored") -> list[str]:
     sentences = []
     if restored.rolled_forward:
         sentences.append("What was saved after the backup has been put back too.")

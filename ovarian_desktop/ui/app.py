@@ -1,5 +1,6 @@
 """`ovarian-desktop`: opens the window."""
 
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,8 @@ def open_window() -> "Window":
 
 
 def start() -> tuple[QApplication, "Window"]:
+    # Or pydantic would search every installed package for plugins, and show them what it checks.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     # All that is made here lives until the end. Searching it for garbage would only slow the
     # start, and later a keystroke now and then.
     with collection_paused(freeze=True):

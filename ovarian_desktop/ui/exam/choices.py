@@ -32,12 +32,13 @@ class Segment(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(f"{field.label}: {choice.label}")
         self.setToolTip(tooltip(choice.definition or field.definition, f"Key: {choice.key}"))
+        self._text_width = QFontMetrics(font(12, bold=True)).horizontalAdvance(choice.label)
         self._key_leads = choice.label.startswith(choice.key)
         if (drawing := RESOURCES / "drawings" / f"{field.name}-{choice.value}.svg").exists():
             self.setIcon(QIcon(str(drawing)))
 
     def sizeHint(self) -> QSize:
-        text = QFontMetrics(font(12, bold=True)).horizontalAdvance(self.text())
+        text = self._text_width
         if self.icon().isNull():
             return QSize(max(text + 14, 28) if self._key_leads else max(text + 18, 40), _SEGMENT)
         return QSize(text + _DRAWING + 13, _DRAWING + 6)
