@@ -137,10 +137,10 @@ def link_sums(
     Leaving a site out also moves the mean target away from its own, and the link would learn to
     reverse that. So the two fits are made to agree at `centre`, the weighted mean of all rows.
     """
-    start, inputs = _posterior(whole).link.coefficients, len(whole.standardiser.mean)
+    start, inputs = posterior_of(whole).link.coefficients, len(whole.standardiser.mean)
     at_centre = centre[None, :inputs]
     latent = others.latent(rows[:, :inputs]) + whole.latent(at_centre) - others.latent(at_centre)
-    latent += (rows - centre)[:, inputs:] @ (_posterior(others).link.coefficients - start)[2:]
+    latent += (rows - centre)[:, inputs:] @ (posterior_of(others).link.coefficients - start)[2:]
     design = np.column_stack([np.ones(len(y)), latent, rows[:, inputs:]])
     p = expit(design @ start)
     return (p - y) @ design, design.T * (p * (1 - p)) @ design
@@ -148,7 +148,7 @@ def link_sums(
 
 def with_link(whole: LSSVM, gradient: Floats, information: Floats) -> LSSVM:
     """From the totals of `link_sums`."""
-    posterior = _posterior(whole)
+    posterior = posterior_of(whole)
     mean, deviation = _link_prior(start := posterior.link.coefficients)
     precision = information + np.diag(deviation**-2)
     pull = information @ start - gradient + mean * deviation**-2
@@ -181,6 +181,6 @@ def _columns(moments: Moments, kept: list[int]) -> Moments:
     )
 
 
-def _posterior(model: LSSVM) -> CalibratedPosterior:
+def posterior_of(model: LSSVM) -> CalibratedPosterior:
     assert isinstance(model.probabilities, CalibratedPosterior)
     return model.probabilities

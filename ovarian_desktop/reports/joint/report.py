@@ -48,6 +48,10 @@ _METHOD = (
     "logits) with 95% Wald intervals. With few centres, τ is uncertain and those intervals may be "
     "too narrow."
 )
+_OF_A_PLAIN_MODEL = (
+    " Without ADNEX the first link is a rough one, and the intercepts and net benefits rest on it. "
+    "Each calibration slope is rescaled to the link that the other sites' sums give."
+)
 
 
 def figures_row(figures: CentreFigures) -> list[str]:
@@ -94,7 +98,15 @@ def joint_report(fit: JointFit) -> Document:
     sections = [Section("Summary", opening)]
     for at, part in enumerate(fit.parts):
         sections.append(Section(PART_TITLES[at], list(_part(part, at))))
-    sections.append(Section("Method", [Paragraph(_METHOD), *equations([fit.model])]))
+    sections.append(
+        Section(
+            "Method",
+            [
+                Paragraph(_METHOD + _OF_A_PLAIN_MODEL * (not fit.model.hybrid)),
+                *equations([fit.model]),
+            ],
+        )
+    )
     stamp = "Simulated patients" if card.simulated else ""
     return Document(card.title, card.source, list(map(Notice, words)), sections, stamp)
 

@@ -67,7 +67,8 @@ def _adoption(candidate: Candidate) -> Iterator[str]:
     if main.checks.took_part:
         yield (
             "Validation. This centre helped to train the model, so its cases were scored by the "
-            "model of the other centres alone."
+            "model of the other centres alone. A model without ADNEX keeps the joint link, whose "
+            "two coefficients these cases helped to set."
         )
     if main.checks.original:
         yield (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,7 +11,7 @@ import numpy as np
 from ovarian_desktop.evaluation.intervals import Estimate
 from ovarian_desktop.evaluation.meta_analysis import RandomEffects, across_centres
 from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.learning.summed import with_link
+from ovarian_desktop.learning.summed import posterior_of, with_link
 from ovarian_desktop.models.card import JointValidation
 from ovarian_desktop.models.fitting import with_companion
 from ovarian_desktop.models.privacy import without_patients
@@ -104,12 +104,35 @@ def fit_jointly(consortium: Consortium, checks: Sequence[SiteCheck], name: str =
     for at in range(len(consortium.inputs)):
         model = consortium.model(at)
         sites = {site: by_site[site].parts[at] for site in consortium.checksums}
-        gradient = np.sum([each.link_gradient for each in sites.values()], axis=0)
-        information = np.sum([each.link_information for each in sites.values()], axis=0)
-        assert model.fitted
-        fitted = with_link(model.fitted, gradient, information)
-        parts.append(JointPart(replace(model, fitted=fitted), sites))
+        linked = _linked(model, list(sites.values()))
+        if not consortium.hybrid:
+            sites = {
+                each.site: _with_others_slope(consortium.model(at, each), model, each.site, sites)
+                for each in consortium.summaries
+            }
+        parts.append(JointPart(linked, sites))
     return JointFit(consortium, parts, name.strip())
+
+
+def _linked(model: RiskModel, results: Sequence[SiteResult]) -> RiskModel:
+    gradient = np.sum([each.link_gradient for each in results], axis=0)
+    information = np.sum([each.link_information for each in results], axis=0)
+    assert model.fitted
+    return replace(model, fitted=with_link(model.fitted, gradient, information))
+
+
+def _with_others_slope(
+    scorer: RiskModel, whole: RiskModel, site: str, sites: dict[str, SiteResult]
+) -> SiteResult:
+    """A plain model's first link is a guess. Its calibration slope scales to the others' link."""
+    own = sites[site]
+    settled = _linked(whole, [each for name, each in sites.items() if name != site])
+    if own.model.slope is None:
+        return own
+    assert scorer.fitted and settled.fitted
+    before, after = (posterior_of(m).link.coefficients[1] for m in (scorer.fitted, settled.fitted))
+    slope = Estimate(*(float(each * before / after) for each in astuple(own.model.slope)))
+    return own.model_copy(update={"model": own.model.model_copy(update={"slope": slope})})
 
 
 def require_checks_of(consortium: Consortium, checks: Sequence[SiteCheck]) -> None:

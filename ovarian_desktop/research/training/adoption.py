@@ -45,7 +45,7 @@ from ovarian_desktop.research.training.cross_validation import FOLDS, cross_vali
 from ovarian_desktop.research.training.exploration import explore
 from ovarian_desktop.research.training.recipe import Recipe
 from ovarian_desktop.research.training.scoring import types_of
-from ovarian_desktop.research.training.stand_ins import stand_in_for
+from ovarian_desktop.research.training.stand_ins import stand_in_for, standing_in
 from ovarian_desktop.research.training.top_line import ADNEX, ORIGINAL, ReferralPolicy
 
 
@@ -83,7 +83,9 @@ def adopt(
     parts = [each for each in parts if rarer(each[1].malignant) >= FOLDS] or parts
 
     def validated(at: int, original: Model, scored: Cases) -> ValidatedModel:
-        unseen = stand_in.parts[original is not model] if stand_in else original
+        unseen = (
+            standing_in(stand_in.parts[original is not model], original) if stand_in else original
+        )
 
         def fit(findings: Sequence[Findings], _: Progress = silent, of: Model = unseen) -> Model:
             return recalibrated_part(of, findings) if recalibrate else of

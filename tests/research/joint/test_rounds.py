@@ -43,6 +43,15 @@ def test_a_plain_model_is_that_of_the_pooled_rows_less_what_was_withheld(tmp_pat
     assert fit.model.card.simulated
 
 
+def test_a_plain_model_is_not_judged_by_its_first_link(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("ovarian_desktop.learning.summed._GENTLER", 0.45)
+    fit, checks = both_rounds(tmp_path, study[1], hybrid=False, inputs=["Age", "solid_mm"])
+    with at(tmp_path / "A"):
+        own = adopt(study[1][0], Adoption(fit.model)).main.checks.calibration.slope
+    assert checks[0].parts[0].model.slope.value > 1.4 * own.value
+    assert fit.parts[0].overall("slope").value == pytest.approx(1, abs=0.25)
+
+
 def test_the_model_is_row_free_and_never_falls_with_ca125(study):
     model = from_bytes(to_bytes(study[2].model))
     assert model.card == study[2].model.card and model.fitted.is_row_free
