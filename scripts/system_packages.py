@@ -58,12 +58,18 @@ def _loads(library: str) -> bool:
     return True
 
 
-def _install(packages: list[str], as_root: bool) -> bool:
+def apt_get(as_root: bool) -> list[str]:
+    """The command that asks no question. It is empty if there is no way to be root."""
     if not (as_root or shutil.which("sudo")):
+        return []
+    sudo = [] if as_root else ["sudo", "--non-interactive"]
+    return [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+
+
+def _install(packages: list[str], as_root: bool) -> bool:
+    if not (apt := apt_get(as_root)):
         return False
     print("Installing system packages:", *packages, flush=True)
-    sudo = [] if as_root else ["sudo", "--non-interactive"]
-    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     subprocess.call([*apt, "update"])  # One unreachable source fails this, yet does no harm.
     install = [*apt, "install", "-y", "--no-install-recommends", *packages]
     return subprocess.call(install, stdout=subprocess.DEVNULL) == 0

@@ -13,6 +13,7 @@ from ovarian_desktop.cli import (
     adopt,
     assess,
     clinic,
+    dicom,
     joint,
     selftest,
     simulate,
@@ -34,6 +35,7 @@ app.command()(study.study)
 clinic.app.command()(adopt.activate)
 app.add_typer(clinic.app, name="clinic")
 app.add_typer(joint.app, name="joint")
+app.add_typer(dicom.app, name="dicom")
 app.command()(selftest.selftest)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ovarian_desktop.exam.assembly import Row, examine_lesions
 from ovarian_desktop.exam.declaration import Field
-from ovarian_desktop.exam.fields import FIELDS, PER_LESION, PERSONAL
+from ovarian_desktop.exam.fields import ATTACHED, FIELDS, PER_LESION, PERSONAL
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.parsing import Unreadable, as_text, parse
 from ovarian_desktop.exam.sizes import SIZES, as_typed, size_text
@@ -17,6 +17,7 @@ Texts = Mapping[str, str]
 
 LESION_ID = "lesion_id"
 """Among a lesion's texts: its identity in the record, the same at each exam. It is no field."""
+NO_ANSWERS = (LESION_ID, *ATTACHED)
 
 # Every keystroke reads the whole exam again, and a record's exams repeat the same answers.
 _parse_again = lru_cache(4096)(parse)

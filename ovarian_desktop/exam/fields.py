@@ -275,6 +275,9 @@ _CONSULTATION = (
           optional=True, place=Place.EARLIER),
     _text("indication", "Indication", "Why the scan was requested.", Place.REFERRAL),
     _text("referrer", "Referrer", "Who requested the scan.", Place.REFERRAL),
+    Field("accession", "Accession", Kind.TEXT, Level.EXAM, "The hospital's number for the request.",
+          place=Place.REFERRAL, seldom=True, optional=True, identifies=True,
+          synonyms=("accession number",)),
     Field("route", "Route", Kind.CHOICE, Level.EXAM, "How she was scanned.", optional=True,
           place=Place.TECHNIQUE, phrase="{} scan",
           choices=(Choice("transvaginal", "Vaginal", "V", "", ("tv", "tvs", "tvus"),
@@ -349,6 +352,10 @@ CLINICAL = _names(
 )
 """Her history and the findings: what a copy of a case shares with it, under any name or date."""
 
+KEY_IMAGES, LINKED_STUDY = "key_images", "linked_study"
+ATTACHED = {KEY_IMAGES: "Key images", LINKED_STUDY: "Linked study"}
+"""Among an exam's texts, with their labels, but no fields: see `attachments`."""
+
 
 def fields_at(*places: Place) -> list[Field]:
     return [field for place in places for field in FIELDS.values() if field.place is place]
@@ -356,4 +363,4 @@ def fields_at(*places: Place) -> list[Field]:
 
 def label_of(name: str) -> str:
     """A field's label. A local model's own input, such as HE4, goes by its name."""
-    return FIELDS[name].label if name in FIELDS else name
+    return FIELDS[name].label if name in FIELDS else ATTACHED.get(name, name)

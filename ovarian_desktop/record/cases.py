@@ -11,10 +11,10 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from ovarian_desktop import __version__
-from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
+from ovarian_desktop.exam.fields import FIELDS, LINKED_STUDY
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.record import lesions, patients, users, worklists
+from ovarian_desktop.record import images, lesions, pacs, patients, users, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
 from ovarian_desktop.record.values import (
@@ -49,6 +49,8 @@ class SavedCases(Topic):
             else:
                 saved = amend(db, user, amends, exam, issued, reason)
             worklists.update(db, saved.case)
+            images.keep_with(db, saved.case, exam)
+            images.discard_unsaved(db, draft)
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
             action = "case amended" if amends else "case saved"
             self._account.note(db, action, f"case {saved.case}, version {saved.number}")
@@ -98,6 +100,8 @@ class SavedCases(Topic):
             (users.full_name_of(db, self._account.user), now(), *of),
         )
         db.execute("UPDATE exams SET signed = 1 WHERE id = ?", (of.case,))
+        if LINKED_STUDY in read(db, of).exam.patient:
+            pacs.expect(db, of)
         self._account.note(db, "report signed", f"case {of.case}, version {of.number}")
 
 
@@ -241,6 +245,6 @@ def _add_version(
         "INSERT OR IGNORE INTO exam_models VALUES (?, ?)", [(of.case, m) for m in issued.models]
     )
     names = (name for texts in (exam.patient, *exam.lesions) for name in texts)
-    own = [(name,) for name in names if name not in FIELDS and name != LESION_ID]
+    own = [(name,) for name in names if name not in FIELDS and name not in NO_ANSWERS]
     db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
     return of

@@ -16,8 +16,10 @@ from ovarian_desktop.record.drafts import Drafts
 from ovarian_desktop.record.erasure import Erasure
 from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.record.history import Patients
+from ovarian_desktop.record.images import Images
 from ovarian_desktop.record.local_models import LocalModels
 from ovarian_desktop.record.outcomes import Outcomes
+from ovarian_desktop.record.pacs import Pacs
 from ovarian_desktop.record.search import Search
 from ovarian_desktop.record.settings import Settings, load_settings, save_settings
 from ovarian_desktop.record.transfer import Transfer
@@ -37,6 +39,8 @@ class Clinic:
         self.audit = Audit(account)
         self.cases = SavedCases(account)
         self.drafts = Drafts(account)
+        self.images = Images(account)
+        self.pacs = Pacs(account)
         self.search = Search(account)
         self.outcomes = Outcomes(account)
         self.patients = Patients(account)

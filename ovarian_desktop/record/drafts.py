@@ -6,6 +6,7 @@ from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.record.account import Topic, login_of
 from ovarian_desktop.record.cases import exam_from, exam_text, latest
 from ovarian_desktop.record.database import now
+from ovarian_desktop.record.images import discard_unsaved
 from ovarian_desktop.record.values import CaseVersion, KeptDraft, key_of_id
 
 
@@ -24,6 +25,7 @@ class Drafts(Topic):
 
     def discard(self, draft: str) -> None:
         with self._account.writing() as db:
+            discard_unsaved(db, draft)
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
 
     def unfinished(self) -> list[KeptDraft]:

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from ovarian_desktop.exam.declaration import Place
 from ovarian_desktop.exam.exam import Exam, Texts
-from ovarian_desktop.exam.fields import PERSONAL, fields_at
+from ovarian_desktop.exam.fields import LINKED_STUDY, PERSONAL, fields_at
 from ovarian_desktop.locations import DATABASE
 from ovarian_desktop.record import backups, cases, local_models, patients, schema
 from ovarian_desktop.record.account import Topic
@@ -21,7 +21,7 @@ from ovarian_desktop.record.folders import MENDED, replaced_records
 from ovarian_desktop.record.values import Event, Traces
 from ovarian_desktop.refusal import Refusal
 
-_FROM_HER = {*PERSONAL, *(field.name for field in fields_at(Place.EARLIER))}
+_FROM_HER = {*PERSONAL, LINKED_STUDY, *(field.name for field in fields_at(Place.EARLIER))}
 """What an exam that was wrongly filed under her may say of her."""
 _ERASE = "erase a patient"
 _ERASED = "erased study codes"
@@ -114,6 +114,13 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
             AND patient NOT IN (SELECT key FROM patients WHERE key != :patient)""",
             her,
         )
+    # A saved exam's images go with it. In an exam that was filed under her by mistake, those from
+    # her study are hers, and the others are the other woman's.
+    db.execute(
+        """DELETE FROM images WHERE patient = :patient AND (exam IS NULL OR study != '')
+        OR exam IS NULL AND draft IN (SELECT id FROM exam_drafts WHERE patient = :patient)""",
+        her,
+    )
     db.execute(
         """DELETE FROM exam_drafts WHERE patient = ''
         AND lower(answers ->> '$.patient.patient_name') IN
@@ -170,6 +177,12 @@ def _traces(db: Connection, her: dict[str, str], replaced: list[Path]) -> Traces
         f"""SELECT date(at, 'localtime') || ', ' || action || ': ' || detail FROM audit
         WHERE event = '{Event.COPY}'
         AND id > (SELECT min(first_audit) FROM exams WHERE patient = :patient)""",
+        her,
+    ).fetchall()
+    copies += db.execute(
+        f"""SELECT 'the PACS: the report of case ' || exam || ', version ' || number
+        FROM sends JOIN exam_versions USING (exam, number) WHERE (sent_at IS NOT NULL
+        OR problem != '') AND (patient = :patient OR exam IN ({_HER_CASES}))""",
         her,
     ).fetchall()
     return Traces(

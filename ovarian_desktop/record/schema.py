@@ -70,6 +70,24 @@ CREATE TABLE exam_versions (
     PRIMARY KEY (exam, number)
 ) STRICT;
 CREATE INDEX exam_versions_patient ON exam_versions (patient);
+-- The answers name a lesion's images, and hold the linked study. exam is null until one is saved.
+-- patient is whom it was attached to, and study is the UID of a DICOM image's.
+CREATE TABLE images (
+    id TEXT PRIMARY KEY, exam INTEGER REFERENCES exams ON DELETE CASCADE, draft TEXT NOT NULL,
+    patient TEXT NOT NULL, study TEXT NOT NULL, added_at TEXT NOT NULL
+) STRICT;
+CREATE INDEX images_exam ON images (exam);
+-- Apart, so that a save neither rewrites nor journals them.
+CREATE TABLE image_files (
+    image TEXT PRIMARY KEY REFERENCES images ON DELETE CASCADE, jpeg BLOB NOT NULL
+) STRICT;
+-- A signed version on its way to the PACS. problem is that of the last attempt.
+CREATE TABLE sends (
+    exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, number INTEGER NOT NULL,
+    series_uid TEXT NOT NULL, instance_uid TEXT NOT NULL, sent_at TEXT, problem TEXT NOT NULL,
+    PRIMARY KEY (exam, number)
+) STRICT;
+CREATE INDEX sends_unsent ON sends (exam) WHERE sent_at IS NULL;
 -- The names among the answers that are no field.
 CREATE TABLE own_columns (name TEXT PRIMARY KEY) STRICT;
 CREATE TABLE exam_models (

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ovarian_desktop.exam.attachments import shown
 from ovarian_desktop.exam.earlier import EarlierLesion
 from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS
@@ -96,6 +97,19 @@ class Version:
     """Why the whole case was withdrawn."""
     changes: tuple[AnswerChange, ...] = ()
     """Since the version before."""
+
+
+class Send(NamedTuple):
+    """A signed version on its way to the PACS. Every attempt has the same UIDs."""
+
+    of: CaseVersion
+    patient_id: str
+    patient_name: str
+    series_uid: str
+    instance_uid: str
+    sent_at: datetime | None
+    problem: str
+    """Why the last attempt failed."""
 
 
 @dataclass(frozen=True)
@@ -372,7 +386,7 @@ def changes(before: Exam, after: Exam) -> tuple[AnswerChange, ...]:
     def differing(at: int | None, old: Texts, new: Texts) -> Iterator[AnswerChange]:
         for name in {**FIELDS, **old, **new}:
             if name != LESION_ID and old.get(name, "") != new.get(name, ""):
-                yield AnswerChange(at, name, old.get(name, ""), new.get(name, ""))
+                yield AnswerChange(at, name, *(shown(name, each) for each in (old, new)))
 
     unpaired = dict(enumerate(before.lesions))
     earlier: dict[int, Texts] = {}

@@ -10,7 +10,7 @@ from ovarian_desktop.assessment.assess import assess_exams
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.exam.assembly import exams_in
 from ovarian_desktop.exam.duplicates import distinct_rows
-from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
@@ -78,7 +78,7 @@ def import_cases(
     progress(0, "Checking the rows")
     require_outcome_direction(assemble([Source("the file", findings)]), "Nothing was imported.")
     # The outcome becomes histology, and results are worked out anew.
-    not_kept = {"outcome", LESION_ID, *(set(standard_columns()) - FIELDS.keys())}
+    not_kept = {"outcome", *NO_ANSWERS, *(set(standard_columns()) - FIELDS.keys())}
     not_kept |= set(identifiers(findings, keep))
     incoming, rows, repeats = [], [], 0
     left_out: dict[int, str] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
@@ -40,6 +41,7 @@ class ReportCommands:
         menus.add(menu, "Si&gn the report…", "Ctrl+Shift+S", self.sign)
         menus.add(menu, "&Report…", "Ctrl+P", self.preview)
         menus.add(menu, "&Copy the report as text", "F9", self.copy)
+        menus.add(menu, "Sen&d the report to the PACS…", "Ctrl+E", self.send)
 
     def sign(self) -> None:
         with showing_refusals(self._login.window):
@@ -51,10 +53,22 @@ class ReportCommands:
     def preview(self) -> None:
         from ovarian_desktop.ui.report.dialog import ReportDialog
 
-        window = self._login.window
+        window, clinic = self._login.window, self._login.clinic
         self._with_report(
-            lambda saved: present(ReportDialog(self._session, window, saved), modal=True)
+            lambda saved: present(ReportDialog(self._session, window, saved, clinic), modal=True)
         )
+
+    def send(self) -> None:
+        window, clinic = self._login.window, self._login.clinic
+        with showing_refusals(window):
+            if not ((version := self._chosen() or self._open_exam.as_issued) and clinic):
+                raise Refusal("Only a patient's saved and signed report is sent.")
+            from ovarian_desktop.ui.dicom.sending import confirm_and_send
+
+            dialog = confirm_and_send(window, self._login, clinic, version)
+            if not self._cases.isVisible():
+                sent = partial(self._screen.announce, "✓ The report is in the PACS.", "good")
+                dialog.accepted.connect(sent)
 
     def copy(self) -> None:
         self._with_report(self._copy)
@@ -74,10 +88,12 @@ class ReportCommands:
         window, clinic = self._login.window, self._login.clinic
         with showing_refusals(window):
             if (version := self._chosen() or self._open_exam.as_issued) and clinic:
+                from ovarian_desktop.reports.exam.key_images import illustrated
                 from ovarian_desktop.reports.exam.saved_report import saved_report
 
                 case, number = version.of
-                then(saved_report(clinic.cases.versions(case), number, self._session.settings))
+                report = saved_report(clinic.cases.versions(case), number, self._session.settings)
+                then(illustrated(report, version.exam, clinic))
             elif self._is_the_right_patient():
                 then(None)
 

@@ -22,6 +22,7 @@ from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.recall import PatientRecall
 from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.clinic.status import StatusLine
+from ovarian_desktop.ui.dicom.commands import DicomCommands
 from ovarian_desktop.ui.exam.screen import ExamScreen
 from ovarian_desktop.ui.report_commands import ReportCommands
 from ovarian_desktop.ui.session import Session
@@ -61,10 +62,12 @@ class Window(QMainWindow):
         self.login = login = Login(self, session)
         self.open_exam = OpenExam(session, login)
         self.saving = saving = Saving(login, self.open_exam)
-        self.recall = PatientRecall(login, self.open_exam)
         self.locking = Locking(login, self.open_exam)
         self.status = StatusLine(login, self.open_exam, saving.sign_in)
         self.exam = ExamScreen(session)
+        # Before the recall, so that one patient's details have left when the next one's come.
+        self.dicom = DicomCommands(login, saving, self.exam)
+        self.recall = PatientRecall(login, self.open_exam)
         self.cases = Gate(login, "Saved exams", saving.sign_in, self._cases_tab)
         self.monitoring = Gate(login, "Monitoring", saving.sign_in, self._monitoring_tab)
         self.reports = ReportCommands(login, saving, self.exam, self.cases)
@@ -176,6 +179,7 @@ class Window(QMainWindow):
         bar = self.menuBar()
         bar.setNativeMenuBar(False)
         exam = menus.exam_menu(self.exam.form, self.show_exam, self.new_exam, self.open_example)
+        self.dicom.add_to(exam)
         menus.add(exam, "&Save", "Ctrl+S", self.save)
         self.reports.add_to(exam)
         exam.addSeparator()
@@ -183,16 +187,20 @@ class Window(QMainWindow):
         menus.add(exam, "&Quit", "Ctrl+Q", self.close)
         bar.addMenu(exam)
         bar.addMenu(menus.view_menu(self.tabs, self.exam, self.session))
-        bar.addMenu(ClinicMenu(self.login, self.saving, self.locking))
+        clinic = ClinicMenu(self.login, self.saving, self.locking)
+        menus.add(clinic, "&Worklist and PACS…", "", self.dicom.open_settings)
+        bar.addMenu(clinic)
         bar.addMenu(menus.help_menu(self))
-        layout = row(None, self.status)
+        layout = row(None, self.dicom.unsent, self.status)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         layout.setContentsMargins(_MENUS_WIDTH, 0, 8, 0)
         bar.setLayout(layout)
 
     def _exam_buttons(self) -> QWidget:
         buttons = {
+            "Ctrl+W": self.dicom.worklist,
             "Ctrl+N": button("New exam", self.new_exam),
+            "Ctrl+I": self.dicom.images,
             "Ctrl+S": button("Save", self.saving.save),
             "Ctrl+Shift+S": button("Sign", self.reports.sign),
             "Ctrl+P": button("Report", self.reports.preview, "primary"),

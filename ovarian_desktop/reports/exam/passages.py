@@ -6,6 +6,7 @@ from datetime import date
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.growth import Change, Measurement
 from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.exam.attachments import images_of
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
@@ -91,9 +92,7 @@ def findings_of(
             if findings.values.get("side") == side:
                 change = changes[at] if changes else None
                 lesion = _lesion(heading, lesions, at, change)
-                passages.append(
-                    lesion._replace(images=exam.lesions[at].get("key_images", "").split())
-                )
+                passages.append(lesion._replace(images=images_of(exam.lesions[at])))
     passages += [
         _passage("Pelvis", findings_text.pelvis(first, sides_known=not undescribed)),
         _typed("Comment", first, "comment"),

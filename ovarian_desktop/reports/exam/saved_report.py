@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
-from ovarian_desktop.exam.fields import FIELDS, PERSONAL, label_of
+from ovarian_desktop.exam.fields import ATTACHED, FIELDS, PERSONAL, label_of
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.ovaries import SIDES
 from ovarian_desktop.record.values import AnswerChange, Version, changes
@@ -21,8 +21,7 @@ from ovarian_desktop.reports.exam.score_table import written_value
 from ovarian_desktop.scores.registry import shown_scores
 
 _STORED = TypeAdapter(ExamReport)
-_ATTACHED = {"key_images": "Key images", "linked_study": "Linked study"}
-_LABELS = _ATTACHED | {
+_LABELS = {
     "impression": "Examiner's impression",
     "specific_diagnosis": "Most likely diagnosis",
     "conclusion": "Examiner's conclusion",
@@ -120,7 +119,7 @@ def _differences(found: Iterable[AnswerChange]) -> str:
 def _difference(name: str, old: str, new: str) -> str:
     label = _LABELS.get(name) or label_of(name)
     # A name that was corrected may be another woman's, and free text may be long.
-    if name in PERSONAL or name in _ATTACHED:
+    if name in PERSONAL or name in ATTACHED:
         return f"{label} {'changed' if old and new else 'added' if new else 'removed'}"
     if not old:
         return f"{label} added ({_answer(name, new)})"

@@ -71,6 +71,7 @@ class CasePanel(QStackedWidget):
     def _read(self, listed: Listed) -> None:
         clinic = self._clinic
         self._versions = clinic.cases.versions(listed.case)
+        self._sends = {each.of: clinic.pacs.send_of(each.of) for each in self._versions}
         self._outcomes = clinic.outcomes.of_case(listed.case)
         self._scans = clinic.search.scans_of(listed.patient_id) or [listed]
         self.scans.show_rows(
@@ -104,7 +105,9 @@ class CasePanel(QStackedWidget):
             signed = f"Signed by {signature.name}, {moment(signature.at)}"
         else:
             signed = "" if listed.signed is None else "Not signed"
+        send = self._sends.get(version.of)
         since = (
+            wording.send_state(send) if send else "",
             follow_up_sentence(listed),
             *wording.outcome_lines(self._versions[0].exam, self._outcomes),
         )

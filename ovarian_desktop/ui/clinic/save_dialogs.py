@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.assessment.issued import exam_codes
+from ovarian_desktop.exam.attachments import apart_from
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
@@ -25,7 +26,10 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: boo
     if amends:
         if (as_new := identity.is_new_exam(window, clinic, here, amends)) is None:
             return
-        amends = None if as_new else amends
+        if as_new:
+            saved = clinic.cases.versions(amends.case)[-amends.number].exam
+            here.session.edit(apart_from(here.session.exam, saved))
+            assessment, amends = here.session.assessment, None
     if not identity.may_save(window, clinic, here, amends):
         return
     here.keep_draft()  # so that no draft is written after the save has removed it

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ovarian_desktop.assessment.issued import LSSVM
+from ovarian_desktop.exam.attachments import shown
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS, label_of
 from ovarian_desktop.exam.ovaries import SIDES, lesion_positions
-from ovarian_desktop.record.values import OUTCOMES, AnswerChange, Histology, Version
+from ovarian_desktop.record.values import OUTCOMES, AnswerChange, Histology, Send, Version
 from ovarian_desktop.reports.exam.advice_wording import (
     ACTION_WORDS,
     BANDS,
@@ -114,7 +115,7 @@ def finding_rows(version: Version) -> list[Row]:
         for at, name, before, after in version.changes
     ]
     return rows + [
-        (_question(exam, at, name), _answer(name, texts[name]), "")
+        (_question(exam, at, name), _answer(name, shown(name, texts)), "")
         for at, texts in ((None, exam.patient), *enumerate(exam.lesions))
         for name in {**FIELDS, **texts}
         if texts.get(name) and name != LESION_ID and (at, name) not in changed
@@ -142,3 +143,9 @@ def _question(exam: Exam, position: int | None, name: str) -> str:
 def _answer(name: str, text: str) -> str:
     labels = {each.value: each.label for each in FIELDS[name].choices} if name in FIELDS else {}
     return labels.get(text, " ".join(text.split())) or _NONE
+
+
+def send_state(send: Send) -> str:
+    if send.sent_at:
+        return f"Sent to the PACS on {moment(send.sent_at)}."
+    return f"Not sent to the PACS. {send.problem}".strip()

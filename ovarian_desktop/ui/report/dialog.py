@@ -1,8 +1,13 @@
 """An exam's report as it will be printed, with the ways to send it on."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from ovarian_desktop.reports.exam.key_images import illustrated
 from ovarian_desktop.reports.exam.page import ExamReport, as_plain_text
 from ovarian_desktop.reports.exam.report import omissions
 from ovarian_desktop.ui.report.pages import report_printout
@@ -10,14 +15,24 @@ from ovarian_desktop.ui.report.print_dialog import PrintDialog
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.text import button
 
+if TYPE_CHECKING:
+    from ovarian_desktop.record.clinic import Clinic
+
 
 class ReportDialog(PrintDialog):
     """Of the session's exam, unless a `saved` report is given."""
 
-    def __init__(self, session: Session, parent: QWidget, saved: ExamReport | None = None) -> None:
-        super().__init__(parent, report_printout(saved or session.report()))
-        self._session, self._saved = session, saved
-        self.preview.setAccessibleDescription(as_plain_text(saved or session.report()))
+    def __init__(
+        self,
+        session: Session,
+        parent: QWidget,
+        saved: ExamReport | None = None,
+        clinic: Clinic | None = None,
+    ) -> None:
+        first = saved or illustrated(session.report(), session.exam, clinic)
+        super().__init__(parent, report_printout(first))
+        self._session, self._saved, self._clinic = session, saved, clinic
+        self.preview.setAccessibleDescription(as_plain_text(first))
         self.demonstration = QCheckBox("Include &demonstration models")
         self.copy = button("&Copy as text", self._copy)
         self.controls.insertWidget(self.controls.indexOf(self.save), self.copy)
@@ -28,7 +43,10 @@ class ReportDialog(PrintDialog):
             self.notice.say(omissions(session.assessment), "caution")
 
     def report(self) -> ExamReport:
-        return self._saved or self._session.report(demonstration=self.demonstration.isChecked())
+        if self._saved:
+            return self._saved
+        report = self._session.report(demonstration=self.demonstration.isChecked())
+        return illustrated(report, self._session.exam, self._clinic)
 
     def _refresh(self) -> None:
         self.show_printout(report_printout(report := self.report()))

@@ -1,0 +1,19 @@
+"""An exam's key images, put into its report. The stored report only names them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ovarian_desktop.exam.attachments import images_of
+from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.reports.exam.page import ExamReport
+
+if TYPE_CHECKING:
+    from ovarian_desktop.record.clinic import Clinic
+
+
+def illustrated(report: ExamReport, exam: Exam, clinic: Clinic | None) -> ExamReport:
+    ids = [id for lesion in exam.lesions for id in images_of(lesion)]
+    found = clinic.images.read(ids) if clinic and ids else {}
+    return replace(report, pictures={**report.pictures, **found})

@@ -1,0 +1,1 @@
+"""The worklist, key images, and sending a report to the PACS."""
