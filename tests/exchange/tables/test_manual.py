@@ -38,9 +38,11 @@ def current_page():
             for name, each in FIELDS.items()
         ),
     )
+    by_field = {}
+    for name in SYMBOLS:
+        by_field.setdefault(VARIABLES[name].field, []).append(f"`{name}`")
     symbols = table(
-        ("Symbol", "Meaning", "Column"),
-        *((f"`{name}`", VARIABLES[name].label, f"`{VARIABLES[name].field}`") for name in SYMBOLS),
+        ("Column", "Symbols"), *((f"`{field}`", ", ".join(by_field[field])) for field in by_field)
     )
     page = PAGE.read_text(encoding="utf-8")
     for text in (fields, symbols):
