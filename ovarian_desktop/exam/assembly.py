@@ -122,7 +122,9 @@ def _disagreements(rows: Sequence[Row], names: Set[str] = _SHARED) -> set[str]:
     }
 
 
-def _sharing(rows: Sequence[Row], shared: Set[str]) -> list[Row]:
+def _sharing(rows: Sequence[Row], shared: Set[str]) -> Sequence[Row]:
+    if len(rows) == 1:
+        return rows
     if differing := _disagreements(rows):
         labels = map(label_of, sorted(differing, key=_ORDER.index))
         fault = f"the rows of this patient and date disagree on {listed(labels)}"

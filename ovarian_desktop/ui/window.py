@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget, QWidget
 
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.folders import record_exists
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import menus
@@ -29,7 +30,7 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.widgets.messages import PRODUCT, present, showing_refusals
 from ovarian_desktop.ui.widgets.panels import column, row
 from ovarian_desktop.ui.widgets.text import button
-from ovarian_desktop.ui.widgets.worker import abandon_work
+from ovarian_desktop.ui.widgets.worker import Worker, abandon_work
 
 if TYPE_CHECKING:
     from ovarian_desktop.record.clinic import Clinic
@@ -40,6 +41,11 @@ SIZE = QSize(1366, 700)
 _LARGEST = QSize(1720, 1040)
 _FRAME = QSize(40, 48)
 _MENUS_WIDTH = 225
+
+
+def _load_tabs(progress: Progress) -> None:
+    """In the background at a sign-in, so that opening a tab need not wait for its code."""
+    from ovarian_desktop.ui.clinic import cases_tab, monitoring_tab  # noqa: F401
 
 
 class _BuiltWhenShown(QWidget):
@@ -85,6 +91,8 @@ class Window(QMainWindow):
         self._fill_menu_bar()
 
         self.exam.results.centre_question.answered.connect(self._answer_centre)
+        loader = Worker(self)
+        login.changed.connect(lambda: loader.start(_load_tabs, lambda _: None))
         login.changed.connect(self._name_examiner)
         login.cases_changed.connect(self._name_examiner)  # a first signature gives the full name
         self.open_exam.wanted.connect(self.show_exam)
@@ -162,7 +170,7 @@ class Window(QMainWindow):
     def _cases_tab(self, clinic: Clinic) -> CasesTab:
         from ovarian_desktop.ui.clinic.cases_tab import CasesTab
 
-        return CasesTab(self.login, clinic, self.saving, self.reports.preview)
+        return CasesTab(self.login, clinic, self.saving, self.reports.preview, self.cases)
 
     def _monitoring_tab(self, clinic: Clinic) -> QWidget:
         from ovarian_desktop.ui.clinic.monitoring_tab import MonitoringTab

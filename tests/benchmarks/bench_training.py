@@ -1,9 +1,5 @@
 """The admin tab's default Train in the real window, and the longest that the window stalls."""
 
-import time
-from contextlib import contextmanager
-
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.locations import data_folder
@@ -13,24 +9,10 @@ from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
 from tests.benchmarks.harness import Row, seconds
+from tests.benchmarks.heartbeat import heartbeat
 from tests.ui.admin.researcher import Researcher, write_cases
 
 TARGETS = {425: 10, 4250: 60}
-
-
-@contextmanager
-def heartbeat():
-    """Yields the gaps between the ticks of a timer on the window's thread."""
-    gaps, last = [], [time.perf_counter()]
-
-    def tick():
-        gaps.append(time.perf_counter() - last[0])
-        last[0] += gaps[-1]
-
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
-    timer.start()
-    yield gaps
-    timer.stop()
 
 
 def run():
@@ -40,9 +22,7 @@ def run():
     window.show()
     window.login.admit(Clinic.create("admin", "admin password")[0])
     app.processEvents()
-    with heartbeat() as gaps:
-        researcher = Researcher(window)
-    yield Row("Longest stall, first opening of the Admin tab", max(gaps), 0.1)
+    researcher = Researcher(window)
 
     for cases, target in TARGETS.items():
         file = write_cases(data_folder() / "cases.csv", cases, drop=())

@@ -29,9 +29,14 @@ class Chosen(NamedTuple):
 class DataPage(QWidget):
     changed = Signal()
 
-    def __init__(self, oncology_centre: bool | None, use: Callable[[Chosen], None]) -> None:
-        super().__init__()
-        self.preview = ImportPreview()
+    def __init__(
+        self, oncology_centre: bool | None, use: Callable[[Chosen], None], parent: QWidget
+    ) -> None:
+        # From the outside in, since Qt styles the preview again each time that it gains a parent.
+        super().__init__(parent)
+        self.setLayout(layout := column(scrolling(place := QWidget(), "The file")))
+        self.preview = ImportPreview(place)
+        place.setLayout(column(self.preview))
         self.saved = QCheckBox("Use the clinic's saved cases")
         self.saved.setToolTip(tooltip("Those that have a histology."))
         self.centre = choice(_CENTRES, oncology_centre)
@@ -43,7 +48,7 @@ class DataPage(QWidget):
         )
         self.go = button("Next: explore", lambda: use(self._chosen()), "primary")
         foot = row(self.saved, None, label("Scanned at"), self.centre, self.go, spacing=12)
-        self.setLayout(column(scrolling(self.preview, "The file"), foot))
+        layout.addLayout(foot)
         for signal in (self.preview.changed, self.saved.toggled, self.centre.currentIndexChanged):
             signal.connect(self._follow)
         self._follow()

@@ -82,8 +82,8 @@ class ImportPreview(QWidget):
     changed = Signal()
     """`imported` is another."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self._reading: _Reading | None = None
         self._corrections: Corrections = {}
         self.worker = Worker(self)
@@ -129,7 +129,6 @@ class ImportPreview(QWidget):
             button("Open a file…", self._choose_file, "primary"),
         )
         loaded = QWidget()
-        loaded.setLayout(row(self.tabs, self.editor))
         self._pages = QStackedLayout()
         self._pages.addWidget(empty)
         self._pages.addWidget(loaded)
@@ -137,6 +136,7 @@ class ImportPreview(QWidget):
         top = row(*file, None, ProgressRow(self.worker), self.undo, self.close_button)
         self.setLayout(whole := column(top, self.notice, self._pages))
         whole.setStretch(2, 1)
+        loaded.setLayout(row(self.tabs, self.editor))  # last, so that Qt styles them only once
 
     @property
     def path(self) -> Path | None:

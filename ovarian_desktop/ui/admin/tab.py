@@ -1,6 +1,5 @@
 """The researcher's tab, which decides who may see the workbench and drops it when they leave."""
 
-import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -77,6 +76,4 @@ def _load_tools() -> "type[Workbench]":
     # Searching all that for garbage would stop the window for a tenth of a second at a time.
     with collection_paused(freeze=True):
         from ovarian_desktop.ui.admin.workbench import Workbench
-    # While a worker computes, the window waits this long at each call from Qt into Python.
-    sys.setswitchinterval(0.0001)
     return Workbench

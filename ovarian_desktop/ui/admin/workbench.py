@@ -104,7 +104,9 @@ class Workbench(QWidget):
         self.worker.busy_changed.connect(self._hold)
         self.worker.cancelled.connect(lambda: self.outcome.say("Cancelled. Nothing was changed."))
         self.steps.currentChanged.connect(lambda: self.outcome.say(""))
-        self._data = DataPage(session.settings.oncology_centre, self._explore)
+        self._data = DataPage(
+            session.settings.oncology_centre, self._explore, self._places[Step.DATA]
+        )
         self._data.changed.connect(lambda: self._forget_from(Step.EXPLORE))
         self._put(Step.DATA, self._data)
         self.follow_record()

@@ -1,6 +1,6 @@
 """One saved case: its versions as they were issued, and her other scans."""
 
-from PySide6.QtWidgets import QComboBox, QHeaderView, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QStackedWidget, QTabWidget, QWidget
 
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Histology, Listed, Version
@@ -16,8 +16,8 @@ from ovarian_desktop.ui.wording import moment, sentences
 
 
 class CasePanel(QStackedWidget):
-    def __init__(self, clinic: Clinic, commands: CaseCommands) -> None:
-        super().__init__()
+    def __init__(self, clinic: Clinic, commands: CaseCommands, parent: QWidget) -> None:
+        super().__init__(parent)
         self._clinic, self.commands = clinic, commands
         self.listed: Listed | None = None
         self._versions: list[Version] = []

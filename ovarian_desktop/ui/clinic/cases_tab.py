@@ -32,9 +32,14 @@ _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 class CasesTab(QWidget):
     def __init__(
-        self, login: Login, clinic: Clinic, saving: Saving, report: Callable[[], object]
+        self,
+        login: Login,
+        clinic: Clinic,
+        saving: Saving,
+        report: Callable[[], object],
+        parent: QWidget,
     ) -> None:
-        super().__init__()
+        super().__init__(parent)
         self._clinic = clinic
         self.cases: list[Listed] = []
         self._more = False
@@ -56,7 +61,6 @@ class CasesTab(QWidget):
         self.print = button("&Print the list…", self._print)
         self.table = TableView("Cases", HEADER, widest=200)
         self.advice = NoticeLabel()
-        self.panel = CasePanel(clinic, CaseCommands(login, clinic, saving, report))
         session = saving.open_exam.session
         importing = button(
             "Import…",
@@ -65,7 +69,7 @@ class CasesTab(QWidget):
         exporting = button(
             "Export…", lambda: login.with_administrator(partial(export_to_file, login.window))
         )
-        beside = scrolling(self.panel, "The chosen case")
+        beside = scrolling(place := QWidget(), "The chosen case")
         beside.setMinimumWidth(440)
         lists = column(self.worklist, self.advice, self.table, spacing=4)
         list_and_case = row(lists, beside)
@@ -74,6 +78,9 @@ class CasesTab(QWidget):
         self.setLayout(
             column(row(self.search, self.model, self.print, importing, exporting), list_and_case)
         )
+        # Last, and in its place, since Qt styles it again each time that it gains a parent.
+        self.panel = CasePanel(clinic, CaseCommands(login, clinic, saving, report), place)
+        place.setLayout(column(self.panel))
 
         self.search.textChanged.connect(self._find)
         self.worklist.currentChanged.connect(self._find)

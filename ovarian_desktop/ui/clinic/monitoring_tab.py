@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
@@ -11,6 +11,7 @@ from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.document import Document
 from ovarian_desktop.ui.account.login import Login
+from ovarian_desktop.ui.garbage import collection_paused
 from ovarian_desktop.ui.widgets.document_view import DocumentView
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
@@ -65,9 +66,7 @@ class MonitoringTab(QWidget):
         clinic, with_imported = self._clinic, self.with_imported.isChecked()
 
         def work(progress: Progress) -> Document | None:
-            from ovarian_desktop.reports.monitoring import monitoring_report
-
-            return monitoring_report(clinic, with_imported=with_imported, progress=progress)
+            return _load_report()(clinic, with_imported=with_imported, progress=progress)
 
         self.worker.start(work, self._show)
 
@@ -81,6 +80,14 @@ class MonitoringTab(QWidget):
     def _export(self) -> None:
         if report := self.view.document:
             self._login.with_administrator(partial(_save_report, self._login.window, report))
+
+
+@cache
+def _load_report() -> Callable[..., Document | None]:
+    """Searching scipy for garbage as it loads would stop the window again and again."""
+    with collection_paused(freeze=True):
+        from ovarian_desktop.reports.monitoring import monitoring_report
+    return monitoring_report
 
 
 def _save_report(window: QWidget, report: Document, clinic: Clinic) -> None:

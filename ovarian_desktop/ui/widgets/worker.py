@@ -1,5 +1,6 @@
 """Long work off the window's thread: a plain function goes in, and its result comes back."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -68,6 +69,8 @@ class Worker(QObject):
         self._task = task
         # First, since disabling a page is slow once the work competes for the interpreter.
         self.busy_changed.emit(True)
+        # While a worker computes, the window waits this long at each call from Qt into Python.
+        sys.setswitchinterval(0.0001)
         task.future = self._thread.submit(work, task.report)
         self._timer.start()
 
