@@ -48,6 +48,8 @@ class Assessment(NamedTuple):
     """Nothing is left to answer, though an ovary may not have been assessable."""
     histories: Sequence[Sequence[EarlierLesion]] = ()
     """Each lesion's, if the record was asked."""
+    unmatched: Sequence[EarlierLesion] = ()
+    """The last scan of each earlier lesion that none of these is tied to."""
 
     @property
     def thresholds(self) -> Thresholds:
@@ -128,7 +130,9 @@ def assess_exam(
         exam = replace(exam, patient={**exam.patient, "oncology_centre": centre})
     results = assess_lesions(exam.findings(models.own_fields), models, settings.thresholds)
     histories = [(history or {}).get(texts.get(LESION_ID, ""), ()) for texts in exam.lesions]
-    return _with_units_queried(_advised(exam, models, settings, tuple(results), histories))
+    assessment = _with_units_queried(_advised(exam, models, settings, tuple(results), histories))
+    unmatched = [scans[-1] for scans in (history or {}).values() if scans not in histories]
+    return assessment._replace(unmatched=unmatched)
 
 
 def assess_exams(

@@ -96,8 +96,9 @@ class SavedCases(Topic):
 
     def _sign(self, db: Connection, of: CaseVersion) -> None:
         db.execute(
-            "UPDATE exam_versions SET signed_by = ?, signed_at = ? WHERE exam = ? AND number = ?",
-            (users.full_name_of(db, self._account.user), now(), *of),
+            """UPDATE exam_versions SET signed_by = ?, signed_at = ?, signed_as = ?
+            WHERE exam = ? AND number = ?""",
+            (users.full_name_of(db, self._account.user), now(), self._account.user, *of),
         )
         db.execute("UPDATE exams SET signed = 1 WHERE id = ?", (of.case,))
         if LINKED_STUDY in read(db, of).exam.patient:
@@ -125,14 +126,14 @@ def require_latest(db: Connection, of: CaseVersion) -> None:
 
 
 def read(db: Connection, of: CaseVersion) -> Version:
-    at, *about, answers, packed, report, logo, signed_by, signed_at, withdrawn = db.execute(
+    at, *about, answers, packed, report, logo, signed_by, signed_at, user, withdrawn = db.execute(
         """SELECT saved_at, saved_by, reason, program, answers, issued, report, picture, signed_by,
-        signed_at, withdrawn FROM exam_versions JOIN exams ON id = exam
+        signed_at, signed_as, withdrawn FROM exam_versions JOIN exams ON id = exam
         LEFT JOIN logos ON digest = logo WHERE exam = ? AND number = ?""",
         of,
     ).fetchone()
     issued = Issued(**unpack(packed), report=unpack(report) if report else {}, logo=logo or b"")
-    signature = signed_at and Signature(signed_by, datetime.fromisoformat(signed_at))
+    signature = signed_at and Signature(signed_by, datetime.fromisoformat(signed_at), user)
     by, reason, program = about
     saved_at, exam = datetime.fromisoformat(at), exam_from(answers)
     return Version(of, saved_at, by, reason, program, exam, issued, signature, withdrawn)
@@ -238,7 +239,7 @@ def _add_version(
         db.execute("INSERT OR IGNORE INTO logos VALUES (?, ?)", (digest, picture))
     packed = [zlib.compress(to_json(part)) if part else None for part in (parts, report)]
     db.execute(
-        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
         (*of, now(), user, reason, __version__, patient, answers, *packed, digest),
     )
     db.executemany(

@@ -66,7 +66,7 @@ CREATE TABLE exam_versions (
     exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, number INTEGER NOT NULL,
     saved_at TEXT NOT NULL, saved_by TEXT NOT NULL, reason TEXT NOT NULL, program TEXT NOT NULL,
     patient TEXT NOT NULL, answers TEXT NOT NULL, issued BLOB NOT NULL,
-    report BLOB, logo TEXT REFERENCES logos, signed_by TEXT, signed_at TEXT,
+    report BLOB, logo TEXT REFERENCES logos, signed_by TEXT, signed_at TEXT, signed_as TEXT,
     PRIMARY KEY (exam, number)
 ) STRICT;
 CREATE INDEX exam_versions_patient ON exam_versions (patient);

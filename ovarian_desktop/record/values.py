@@ -73,6 +73,7 @@ class Issued:
 class Signature(NamedTuple):
     name: str
     at: datetime
+    user: str
 
 
 class AnswerChange(NamedTuple):
@@ -97,6 +98,11 @@ class Version:
     """Why the whole case was withdrawn."""
     changes: tuple[AnswerChange, ...] = ()
     """Since the version before."""
+
+    @property
+    def is_draft(self) -> bool:
+        """An exam that was imported, or saved before reports were kept, awaits no signature."""
+        return bool(self.issued.report) and not self.signature
 
 
 class Send(NamedTuple):

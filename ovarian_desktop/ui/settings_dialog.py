@@ -110,7 +110,7 @@ class SettingsDialog(QDialog):
         cards.setLayout(column(clinic, advice, model, None))
         buttons = row(self.defaults, None, self.ok, button("Cancel", self.reject))
         self.setLayout(column(scrolling(cards, "Settings"), self.notice, buttons, margin=10))
-        self.resize(780, 690)
+        self.resize(780, 620)
         self._show({})
 
     def _edit(self, name: str, text: str) -> None:

@@ -73,7 +73,9 @@ def test_a_mornings_list(window, clinic, qtbot):
 
     press("{Ctrl+N}EX-8\n\n\n35\n")
     assert press("nnnnnnnnn") < 10
-    sign_and_report("Normal ovaries", "No follow-up", "Dr Ada Example", answer="Dr Ada Example\n")
+    sign_and_report(
+        "Normal ovaries", "No follow-up", "Examiner: Dr Ada Example", answer="Dr Ada Example\n"
+    )
 
     # One cyst at three visits. From the second, her ID brings the rest.
     press(f"{{Ctrl+N}}EX-9\nNinth Example\n1961-05-01{{Down}}{days_ago(365)}\n")

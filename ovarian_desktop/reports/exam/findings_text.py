@@ -6,6 +6,8 @@ from typing import Any
 
 from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.declaration import Field, Kind, Place
+from ovarian_desktop.exam.earlier import EarlierLesion
+from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.exam.fields import FIELDS, PER_LESION, fields_at
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import written
@@ -81,6 +83,12 @@ def size(mm: float) -> str:
 def lesion_in_brief(values: Mapping[str, Any]) -> str:
     noun = phrase(FIELDS["lesion_type"], values) or "lesion"
     return noun + (f" of {size(values['lesion_mm'])}" if "lesion_mm" in values else "")
+
+
+def earlier_lesion(earlier: EarlierLesion) -> str:
+    values = parse_texts(earlier.texts)[0]
+    side = f"{values['side']} " if values.get("side") in ("left", "right") else ""
+    return f"the {side}{lesion_in_brief(values)} seen on {earlier.date}"
 
 
 def lesion(findings: Findings) -> str:

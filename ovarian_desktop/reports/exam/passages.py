@@ -11,7 +11,7 @@ from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings, undescribed_sides
-from ovarian_desktop.exam.ovaries import SIDES
+from ovarian_desktop.exam.ovaries import SIDES, state_of
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.advice_wording import name_among, plan_text
 from ovarian_desktop.reports.exam.findings_text import as_typed, phrase
@@ -43,7 +43,8 @@ def heading_of(findings: Findings) -> Heading:
 
 def summary_of(assessment: Assessment) -> list[Passage]:
     top = top_line_text(assessment, changes=False)
-    conclusion = _passage("Conclusion", *_in_brief(assessment), *top.flags, lead=top.headline)
+    found = (*_in_brief(assessment), *_unmatched(assessment), *top.flags)
+    conclusion = _passage("Conclusion", *found, lead=top.headline)
     plan = _passage("Plan", *_advised(assessment, top), lead=top.next_step or "None yet")
     return with_own_words(assessment.lesions[0].findings, conclusion, plan, assessment.due)
 
@@ -136,6 +137,16 @@ def _in_brief(assessment: Assessment) -> Iterator[str]:
         change = change_text(own.change) if own.change else ""
         line = f"{name}: {', '.join(filter(None, parts))}."
         yield " ".join(filter(None, (line, as_typed(risk), change)))
+
+
+def _unmatched(assessment: Assessment) -> Iterator[str]:
+    """Whoever referred her for an earlier lesion must read what became of it."""
+    for earlier in assessment.unmatched:
+        state = state_of(assessment.exam, earlier.texts.get("side", ""))
+        fate = (
+            "No longer present" if state in ("none", "removed") else "Not compared with this scan"
+        )
+        yield f"{fate}: {findings_text.earlier_lesion(earlier)}."
 
 
 def _advised(assessment: Assessment, top: TopLineText) -> Iterator[str | None]:

@@ -45,6 +45,9 @@ def saved_report(
         report = replace(_STORED.validate_python(stored), pictures={LOGO: logo} if logo else {})
     else:
         report = with_letterhead(_from_results(version), settings or Settings())
+    # Until a user's first signature gives her full name, the form stamps her user name.
+    if (signed := version.signature) and report.heading.examiner == signed.user:
+        report = replace(report, heading=report.heading._replace(examiner=signed.name))
     return replace(report, standing=_standing(version, earlier, versions[0].of.number))
 
 
@@ -56,7 +59,7 @@ def _standing(version: Version, earlier: Sequence[Version], latest: int) -> Stan
         notices["SUPERSEDED"] = f"SUPERSEDED by version {latest}."
     if signed := version.signature:
         signature = f"Signed by {signed.name} on {signed.at.astimezone():%Y-%m-%d at %H:%M}."
-    elif _is_draft(version):
+    elif version.is_draft:
         signature, notices["DRAFT"] = "Not signed.", "DRAFT: not signed."
     else:
         signature = f"Entered by {version.saved_by} on {version.saved_at.astimezone():%Y-%m-%d}."
@@ -65,14 +68,9 @@ def _standing(version: Version, earlier: Sequence[Version], latest: int) -> Stan
     return Standing(mark, [*notices.values()], amendment, signature, bool(signed and not notices))
 
 
-def _is_draft(version: Version) -> bool:
-    """An exam that was imported, or saved before reports were kept, awaits no signature."""
-    return bool(version.issued.report) and not version.signature
-
-
 def _amendment(version: Version, earlier: Sequence[Version]) -> Iterator[str]:
     # Its reader holds the last version that was issued, and has seen no draft since.
-    before = next((each for each in earlier if not _is_draft(each)), earlier[0])
+    before = next((each for each in earlier if not each.is_draft), earlier[0])
     since = [each for each in (version, *earlier) if each.of.number > before.of.number]
     title = f"Amended report, version {version.of.number}."
     reasons = "; ".join(dict.fromkeys(each.reason for each in reversed(since) if each.reason))

@@ -11,6 +11,7 @@ from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import Listed, Version
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic import case_dialogs
+from ovarian_desktop.ui.clinic.comparison import later_comparisons
 from ovarian_desktop.ui.clinic.outcome_dialog import enter_outcome
 from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.clinic.wording import described, entry_name
@@ -105,11 +106,12 @@ class CaseCommands(QWidget):
         )
 
     def _withdraw(self) -> None:
+        later = later_comparisons(self._clinic, self._latest)
         self._with_reason(
             "Withdraw this exam",
             "It leaves the lists, monitoring, training and exports, and its report prints as "
             "withdrawn. It stays under Withdrawn, and can be reinstated. If its report has gone "
-            "out, tell whoever received it.",
+            f"out, tell whoever received it.\n\n{later}".rstrip(),
             "such as: saved under the wrong patient",
             "Withdraw",
             self._clinic.cases.withdraw,

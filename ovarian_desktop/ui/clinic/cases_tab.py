@@ -17,6 +17,7 @@ from ovarian_desktop.ui.clinic.case_panel import CasePanel
 from ovarian_desktop.ui.clinic.saving import Saving
 from ovarian_desktop.ui.clinic.transfer_dialogs import ImportDialog, export_to_file
 from ovarian_desktop.ui.clinic.worklists import HEADER, WORKLISTS, list_row, printout
+from ovarian_desktop.ui.report.pages import Printout
 from ovarian_desktop.ui.report.print_dialog import PrintDialog
 from ovarian_desktop.ui.widgets.inputs import choice, line
 from ovarian_desktop.ui.widgets.messages import present
@@ -204,17 +205,17 @@ class CasesTab(QWidget):
         if text.strip() or model:
             title += " (those that match a search)"
 
-        def find(progress: Progress) -> list[Listed]:
+        def find(progress: Progress) -> Printout:
             found = clinic.search.find(text, waiting=waiting, model=model, paged=False)
             if len(found) > _MOST_PRINTED:
                 raise Refusal(
                     f"This list has {len(found):,} cases, and at most {_MOST_PRINTED:,} are "
                     "printed at once. Narrow it with a search, such as the exam's year."
                 )
-            return found
+            return printout(title, found)
 
-        def show(found: list[Listed]) -> None:
-            dialog = PrintDialog(self.window(), printout(title, found))
+        def show(found: Printout) -> None:
+            dialog = PrintDialog(self.window(), found)
             # Audited as a copy, so that an erasure lists it.
             dialog.sent.connect(lambda: clinic.audit.add("list printed", title, Event.COPY))
             present(dialog, modal=True)

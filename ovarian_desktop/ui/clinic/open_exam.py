@@ -38,7 +38,7 @@ class OpenExam(QObject):
         self.version: Version | None = None
         """That version as the record has it. An unfinished amendment that was taken up has none."""
         self.confirmed: set[object] = set()
-        """The doubts about who she is that the user has answered."""
+        """The doubts about who she is, or which lesion, that the user has answered."""
         self._saved: Exam | None = None
         # Its own queue, since every write must happen, and in order; a Worker drops earlier ones.
         self._writer = ThreadPoolExecutor(max_workers=1)

@@ -14,24 +14,28 @@ from ovarian_desktop.record.values import CaseVersion, Version, changes
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui.clinic import identity
+from ovarian_desktop.ui.clinic.comparison import later_comparisons, settle_same_lesions
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
 from ovarian_desktop.ui.clinic.wording import change_lines, plan_in_list
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line
 from ovarian_desktop.ui.wording import patient
 
+_COMPARED = ("patient_id", "exam_date", "lesion_mm")
+
 
 def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: bool) -> None:
-    assessment, amends, draft = here.session.assessment, here.case, here.draft
+    amends, draft = here.case, here.draft
     if amends:
         if (as_new := identity.is_new_exam(window, clinic, here, amends)) is None:
             return
         if as_new:
             saved = clinic.cases.versions(amends.case)[-amends.number].exam
             here.session.edit(apart_from(here.session.exam, saved))
-            assessment, amends = here.session.assessment, None
-    if not identity.may_save(window, clinic, here, amends):
+            amends = None
+    if not (identity.may_save(window, clinic, here, amends) and settle_same_lesions(window, here)):
         return
+    assessment = here.session.assessment
     here.keep_draft()  # so that no draft is written after the save has removed it
 
     def save(reason: str = "") -> Version:
@@ -46,6 +50,8 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: boo
     needs_reason = any(each.signature for each in versions)
     if amends:
         paragraphs += _amendment(amends, versions[0].exam, assessment.exam)
+        if any(each.field in _COMPARED for each in changes(versions[0].exam, assessment.exam)):
+            paragraphs += filter(None, [later_comparisons(clinic, versions[0])])
         hint = "printed on the amended report" if needs_reason else "optional"
         questions["Reason"] = line(hint=hint)
     if sign:

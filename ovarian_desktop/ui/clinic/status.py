@@ -82,7 +82,8 @@ class StatusLine(QWidget):
             return f"Open case {case.case}: not as issued"
         if version and version.signature:
             return f"Open exam: case {case.case}, version {case.number}, signed"
-        return f"Open exam: saved as case {case.case}, version {case.number}, unsigned"
+        unsigned = ", unsigned" if version and version.is_draft else ""
+        return f"Open exam: saved as case {case.case}, version {case.number}{unsigned}"
 
     def _look_up(self) -> None:
         scans = unfinished = 0

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ovarian_desktop.progress import Progress
+from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 from ovarian_desktop.ui.report.pages import PAPERS, Pages, Printout, page_layout, usual_paper
@@ -92,7 +92,8 @@ class PrintDialog(QDialog):
 
         def send(progress: Progress) -> None:
             pages = Pages(printout, printer.pageLayout(), progress)
-            pages.print(printer, progress, _chosen_pages(printer, len(pages)))
+            # Not to be cancelled from here on: the pages so far would be printed, and not noted.
+            pages.print(printer, silent, _chosen_pages(printer, len(pages)))
             if printer.printerState() is QPrinter.PrinterState.Error:
                 raise Refusal("The printer reported an error. Check it, or save a PDF.")
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.issuing import issued_with, save_exam
@@ -7,6 +8,7 @@ from ovarian_desktop.reports.exam.page import Standing, as_html, as_plain_text
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.reports.exam.saved_report import saved_report
 from tests.made_up import CANCER, answers, assessed
+from tests.record.examples import ADMIN, FIRST_FORMAT
 
 HER = {"patient_id": "EX-1", "exam_date": "2026-03-02", "side": "left"}
 
@@ -55,3 +57,16 @@ def test_an_exam_without_a_stored_report_prints_its_stored_results_and_is_no_dra
     for part in ("ADNEX: 43.2%", "As it was worded", "Her own words", "No report was", "Renamed"):
         assert part in text
     assert "DRAFT" not in text + saved(clinic).footer
+
+
+def test_every_version_that_the_first_release_saved_prints_with_its_advice(cheap_passwords):
+    Clinic.restore(FIRST_FORMAT / "varied.ovbackup", *ADMIN)
+    with Clinic.sign_in(*ADMIN) as clinic:
+        cases = [clinic.cases.versions(each.case) for each in clinic.search.find("")]
+    assert any(len(versions) > 1 for versions in cases)
+    for versions in cases:
+        for version in versions:
+            report = saved_report(versions, version.of.number)
+            assert f"Conclusion: {version.issued.top_line}" in as_plain_text(report)
+            assert "DRAFT" not in as_html(report)[0]
+            assert bool(report.standing.amendment) == (version.of.number > 1)

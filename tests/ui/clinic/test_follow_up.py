@@ -1,15 +1,16 @@
 from datetime import date
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QGuiApplication
 
 from ovarian_desktop.exam.exam import LESION_ID
 from ovarian_desktop.record import search
 from ovarian_desktop.record.values import Histology, Waiting
 from ovarian_desktop.ui import theme
 from tests.made_up import CANCER
+from tests.record.examples import ADMIN
 from tests.ui.clinic.scans import days_ago, scan
-from tests.ui.user import on_paper
+from tests.ui.user import on_paper, seen
 
 HER = {"patient_name": "First Example", "birth_date": "1990-05-01", "age": None}
 FOLLOWED = {"side": "left", "lesion_mm": 60.0}
@@ -136,3 +137,51 @@ def test_a_list_prints_whole_with_names_as_text(user, clinic, pick_file, tmp_pat
     user.settle()
     assert path.read_bytes().startswith(b"%PDF")
     assert "list printed" in clinic.erasure.traces(1).copies[0]
+
+
+GROWN = "EX-1\n\n\nnnnnnnl199\ns1n\n1bnn12\n"
+
+
+def test_signing_in_only_to_save_does_not_miss_that_the_cyst_has_grown(arrive, clinic):
+    scan(clinic, "EX-1", days_ago(200), **FOLLOWED)
+    user = arrive()
+    user.press(GROWN.replace("\n\n\n", "\n\n\n36\n") + "{Ctrl+S}")
+    user.answers = ["The same lesion"]
+    user.fill(*ADMIN)
+    user.was_told("the same as the left unilocular cyst of 60 mm")
+    assert clinic.cases.versions(2)[0].issued.results["advice"]["action"] == "gynaecologist"
+    assert len(clinic.patients.known("EX-1").lesions) == 1
+
+
+def test_a_lesion_that_is_called_new_is_saved_so_and_the_report_names_the_earlier(user, clinic):
+    scan(clinic, "EX-1", days_ago(200), **HER, **FOLLOWED)
+    user.press(GROWN.replace("nl1", "nl\n1") + "{Ctrl+S}")
+    assert (len(user.read), clinic.cases.count()) == (1, 1)
+    user.answers = ["A new lesion"]
+    user.press("{Ctrl+S}")
+    user.press("{F9}")
+    assert len(clinic.patients.known("EX-1").lesions) == 2
+    assert "Not compared with this scan: the left" in QGuiApplication.clipboard().text()
+
+
+def test_the_report_says_that_an_earlier_cyst_has_gone(user, clinic):
+    scan(clinic, "EX-1", "2026-03-02", **HER, **FOLLOWED)
+    user.press("EX-1\n\n\nnnnnnnnnn{Ctrl+S}")
+    user.press("{F9}")
+    gone = "No longer present: the left unilocular cyst of 60 mm seen on 2026-03-02."
+    assert gone in QGuiApplication.clipboard().text()
+
+
+def test_withdrawing_or_resizing_a_scan_warns_of_those_compared_with_it(user, clinic):
+    scan(clinic, "EX-1", days_ago(200), **HER, **FOLLOWED)
+    user.press(GROWN.replace("nl1", "nls1") + "{Ctrl+S}")
+    warning = f"Her scans since ({date.today()}) were compared with this one"
+    for row in (0, 1):
+        user.tab("Cases").content.table.selectRow(row)
+        user.more("Withdraw this exam…")
+        assert (warning in seen(user.dialog)) == bool(row)
+        user.dialog.reject()
+    user.click(user.tab("Cases"), "Open")
+    user.type(lesion_mm="90")
+    user.press("{Ctrl+S}")
+    assert warning in seen(user.dialog)
