@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
+import pydicom
 from PIL import Image
 from pydicom import Dataset, FileMetaDataset, uid
 from pynetdicom import AE, evt
@@ -19,6 +21,7 @@ from ovarian_desktop.exchange.dicom.queries import FIND, WORKLIST
 from ovarian_desktop.exchange.dicom.sending import PDF, SignedPdf
 from ovarian_desktop.exchange.dicom.servers import Server
 
+IN_THE_WHEEL = Path(pydicom.__file__).parent / "data" / "test_files"
 TODAY = date.today()
 ANNA = ImagingStudy(
     "P1", "HOSP", "Müller^Anna", "1961-03-04", "F", "2.25.1", "R1", "A1", str(TODAY), "0930",

@@ -17,6 +17,8 @@ import pytest
 from pydicom import dcmread, uid
 
 from ovarian_desktop import cli
+from ovarian_desktop.exchange.dicom.attributes import dataset_of
+from ovarian_desktop.exchange.dicom.images import read_image
 from ovarian_desktop.exchange.dicom.pulling import pull
 from ovarian_desktop.exchange.dicom.queries import WORKLIST, appointments, studies
 from ovarian_desktop.exchange.dicom.sending import send
@@ -27,6 +29,7 @@ from ovarian_desktop.reports.server_test import tried
 from tests.exchange.dicom.made_up import (
     ANNA,
     EWA,
+    IN_THE_WHEEL,
     TODAY,
     appointment,
     as_file,
@@ -47,9 +50,10 @@ PACS = Server("ORTHANC", "127.0.0.1", 4242)
 PLAIN, DECLARING = (Server("US", "127.0.0.1", port) for port in (4243, 4244))
 
 
-def rest(path, content=None):
+def rest(path, content=None, method=None):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(f"http://127.0.0.1:8042/{path}", content, timeout=20) as answer:
+    request = urllib.request.Request(f"http://127.0.0.1:8042/{path}", content, method=method)
+    with direct.open(request, timeout=20) as answer:
         return answer.read()
 
 
@@ -144,6 +148,21 @@ def test_each_wrong_setting_is_explained():
         ((works, sentence),) = tried(Servers(server), silent)
         assert not works and cause in sentence
     assert [works for works, _ in tried(Servers(PACS, PACS, "", True), silent)] == [True] * 3
+
+
+@pytest.mark.filterwarnings("ignore:::pydicom")
+def test_real_scanners_files_are_pulled_in_their_own_syntaxes():
+    hers = replace(ANNA, patient_id="P3", uid="2.25.3", date="2020-02-02")
+    names = ("examples_ybr_color", "examples_jpeg2k", "examples_palette", "ExplVR_BigEnd")
+    for number, name in enumerate(names):
+        image = dcmread(IN_THE_WHEEL / f"{name}.dcm")
+        image.update(dataset_of(hers))
+        image.SeriesInstanceUID, image.InstanceNumber = "2.25.3.1", number
+        stored = json.loads(rest("instances", as_file(image)))
+    pulled = pull(PACS, hers)
+    rest(f"patients/{stored['ParentPatient']}", method="DELETE")
+    expected = [read_image(IN_THE_WHEEL / f"{name}.dcm").jpeg for name in names]
+    assert not pulled.problems and [each.jpeg for each in pulled.found] == expected
 
 
 def test_images_come_from_her_study_and_each_report_joins_it(tmp_path):

@@ -1,9 +1,7 @@
 from dataclasses import replace
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
-import pydicom
 import pytest
 from PIL import Image
 from pydicom import Dataset, dcmread, uid
@@ -15,9 +13,7 @@ from ovarian_desktop.exchange.dicom import images
 from ovarian_desktop.exchange.dicom.identity import OtherPatient, require_belongs
 from ovarian_desktop.exchange.dicom.images import first_frame, image_from, read_image, scale
 from ovarian_desktop.refusal import Refusal
-from tests.exchange.dicom.made_up import ANNA, TODAY, as_file, grey_of, png, scan
-
-IN_THE_WHEEL = Path(pydicom.__file__).parent / "data" / "test_files"
+from tests.exchange.dicom.made_up import ANNA, IN_THE_WHEEL, TODAY, as_file, grey_of, png, scan
 
 
 @pytest.mark.filterwarnings("ignore:::pydicom")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from ovarian_desktop.exam.attachments import images_of, study_of
 from ovarian_desktop.exchange.dicom.servers import Servers
+from ovarian_desktop.ui.exam.examples import examples
 from tests.exchange.dicom.made_up import ANNA, EWA, Hospital, appointment, as_file, png, scan
 from tests.ui.user import SIMPLE_CYST, on_paper, press, retype, seen
 
@@ -105,6 +106,20 @@ def test_another_woman_never_takes_over_the_open_exam(user, hospital):
     choose(user, "ewa\n")
     assert study_of(user.session.exam) == EWA and not any(user.session.exam.lesions)
     assert "pregnant" in user.window.exam.definition.text()
+
+
+def test_examples_and_an_exam_that_no_longer_agrees_are_not_sent(user, hospital):
+    user.window.open_example(next(iter(examples().values())))
+    user.press("{Ctrl+E}")
+    user.was_told("Only a patient's saved and signed report")
+    choose(user, "A1\n")
+    user.press(FINDINGS)
+    user.type(birth_date="1962-03-04")
+    user.press("{Ctrl+Shift+S}")
+    user.fill("Ada Admin")
+    user.press("{Ctrl+E}")
+    user.was_told("Its date of birth is 1961-03-04, and this exam's is 1962-03-04")
+    assert not hospital.stored and user.dialog is None
 
 
 def test_a_list_that_broke_off_says_so(user, hospital):
