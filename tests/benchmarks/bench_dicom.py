@@ -43,9 +43,9 @@ def run():
     with ExitStack() as stack:
         without, attached = (_record(home / str(n), [image] * n, stack) for n in (0, IMAGES))
         size = f"{EXAMS:,} exams with {IMAGES} images each"
-        for work in ("Search", "Save"):  # In turns, so that both meet the same load.
+        for work in ("Search", "Save"):  # In turns, and the fastest of each: other work only adds.
             pairs = [[seconds(each[work], 1) for each in (attached, without)] for _ in range(TURNS)]
-            yield Row(f"{work}, {size}", *np.median(pairs, axis=0), "without images", 1.25)
+            yield Row(f"{work}, {size}", *np.min(pairs, axis=0), "without images", 1.25)
         for work in ("Attach them", "Backup"):
             yield Row(f"{work}, {size}", seconds(attached[work], 1))
     os.environ["OVARIAN_HOME"] = str(home)
