@@ -18,7 +18,7 @@ from pathlib import Path
 from system_packages import install_system_packages
 
 ROOT = Path(__file__).resolve().parents[1]
-VENV = ROOT / ".venv"
+VENV = Path(os.environ.get("OVARIAN_VENV") or ROOT / ".venv")
 PINS = ROOT / "scripts" / "constraints.txt"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
@@ -41,8 +41,16 @@ def prepare(extra: str = "") -> None:
             each.write_bytes(fingerprint)
 
 
+def enter(extra: str) -> None:
+    """Go on with this script inside the environment, where it can import the tests too."""
+    if Path(sys.prefix).resolve() != VENV.resolve():
+        prepare(extra)
+        sys.exit(subprocess.call([program("python"), *sys.argv]))
+    sys.path.append(str(ROOT))
+
+
 def _create() -> None:
-    print("Making the virtual environment .venv", flush=True)
+    print(f"Making the virtual environment {VENV}", flush=True)
     orphaned = not program("python").exists()  # The Python that made it has been removed.
     try:
         venv.create(VENV, clear=orphaned, with_pip=True, symlinks=os.name != "nt")

@@ -41,6 +41,13 @@ def install_system_packages() -> None:
             )
 
 
+def require_programs(packages_of: dict[str, str]) -> None:
+    """Install Debian's packages for each of these programs that is missing, or stop."""
+    missing = " ".join(each for name, each in packages_of.items() if not shutil.which(name))
+    if missing and not _install(missing.split(), as_root=os.geteuid() == 0):
+        sys.exit(f"This needs Debian's packages. Run: sudo apt-get install {missing}")
+
+
 def missing_packages() -> list[str]:
     packages = [package for library, package in QT_LIBRARIES.items() if not _loads(library)]
     if not any(FONTS.rglob("*.[ot]tf")):

@@ -19,6 +19,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - run: python scripts/pins.py
       - run: python scripts/test.py
         env:
           # Qt's offscreen platform finds no font on Windows by itself.
@@ -32,33 +33,17 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python scripts/pins.py
-      - run: python scripts/build_bundle.py
-      - run: python scripts/try_bundle.py
-      - run: iscc /Q scripts\bundle\installer.iss
-      - name: Install, upgrade and uninstall, and see that the clinic's data stays
+      - uses: mamba-org/setup-micromamba@v2
+      - run: choco install nsis --no-progress
+      - run: python scripts/build_windows.py
+      # Wine has no such permissions, so the build's own trial leaves this out.
+      - name: See that every account can change the clinic's data
         shell: pwsh
         run: |
-          $PSNativeCommandUseErrorActionPreference = $true
-          function Invoke-Silently($program) {
-            $run = Start-Process $program '/VERYSILENT', '/SUPPRESSMSGBOXES' -Wait -PassThru
-            if ($run.ExitCode) { throw "$program ended with $($run.ExitCode)" }
-          }
-          $setup = (Get-Item dist\*-setup.exe).FullName
-          $app = "$env:ProgramFiles\Ovarian Desktop"
-          $data = "$env:ProgramData\OvarianDesktop"
-
-          Invoke-Silently $setup
-          $users = (Get-Acl $data).Access | Where-Object IdentityReference -eq 'BUILTIN\Users'
+          Start-Process (Get-Item dist\*-setup.exe) /S -Wait
+          $rules = (Get-Acl "$env:ProgramData\OvarianDesktop").Access
+          $users = $rules | Where-Object IdentityReference -eq 'BUILTIN\Users'
           if (-not ($users.FileSystemRights -match 'Modify')) { throw 'Users cannot change the data' }
-          Set-Content "$data\kept.txt" kept
-
-          Invoke-Silently $setup
-          & "$app\ovarian.exe" selftest
-
-          Invoke-Silently "$app\unins000.exe"
-          if (Test-Path "$app\ovarian.exe") { throw 'The program is still installed' }
-          if (-not (Test-Path "$data\kept.txt")) { throw 'The data is gone' }
       - uses: actions/upload-artifact@v4
         with:
           name: installer

@@ -1,8 +1,10 @@
 # One folder with two programs that share their libraries. Run by scripts/build_bundle.py.
 
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
+import PyInstaller
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from ovarian_desktop.locations import DOCS, RESOURCES, TRAINED_MODELS
@@ -12,6 +14,20 @@ from branding import version_resource, write_icon
 from notices import notices
 
 PROGRAMS = {"ovarian-desktop": "open_window", "ovarian": "run_command"}
+# Libraries import these if they find them, and the environment holds the test tools.
+UNUSED_MODULES = [
+    "_pytest", "hypothesis", "mypy", "pypdf", "pytest", "readline", "setuptools", "tkinter",
+    "PIL._avif", "PySide6.QtNetwork",
+]
+UNUSED_FILES = [
+    # Windows 10 has its own C runtime, and ignores a copy.
+    "api-ms-win-*", "ucrtbase.dll",
+    # Nothing is drawn with OpenGL, so Mesa is not needed. The program is in English.
+    "pyside6/opengl32sw.dll", "pyside6/*translations/*",
+    "pyside6/qt6network.dll", "pyside6/plugins/generic/*", "pyside6/plugins/platforms/qdirect2d.dll",
+    *(f"pyside6/plugins/imageformats/q{kind}.dll" for kind in ("icns", "tga", "tiff", "wbmp", "webp")),
+    "*/sample_data/*", "sklearn/datasets/*", "*.lib", "*.pxd", "*.pyi", "*.pyx", "*.tp",
+]
 
 icon = Path(workpath, "icon.ico")
 write_icon(icon)
@@ -24,11 +40,10 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         (RESOURCES, "ovarian_desktop/resources"),
         (DOCS, "ovarian_desktop/docs"),
-        # Only these: any other model in the folder could hold real patients' rows.
+        # Only these: any other model in the folder could be a clinic's own.
         (TRAINED_MODELS / "demo-*.ovmodel", "ovarian_desktop/trained_models"),
     ],
-    # Libraries import these if they find them, and .venv may hold the test tools.
-    excludes=["_pytest", "hypothesis", "mypy", "pytest", "readline", "setuptools", "tkinter"],
+    excludes=UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
 )
 modules = PYZ(analysis.pure)
@@ -47,12 +62,16 @@ def program(name, script):
     )
 
 
+def is_used(name):
+    return not any(fnmatch(Path(name).as_posix().lower(), each) for each in UNUSED_FILES)
+
+
+files = [entry for entry in (*analysis.binaries, *analysis.datas) if is_used(entry[0])]
+# A namespace package has "-" for its source, and a link the name of its target.
+sources = [Path(source) for _, source, _ in (*analysis.pure, *files) if Path(source).is_absolute()]
+# Each program starts in PyInstaller's loader. A Linux bundle also takes the system's libraries.
+text = notices([*sources, Path(PyInstaller.__file__)], complete=sys.platform == "win32")
 folder = COLLECT(
-    *(program(name, script) for name, script in PROGRAMS.items()),
-    analysis.binaries,
-    analysis.datas,
-    name="ovarian-desktop",
+    *(program(name, script) for name, script in PROGRAMS.items()), files, name="ovarian-desktop"
 )
-included = ["PyInstaller", *(name for name, _, _ in analysis.pure)]
-included += [Path(name).parts[0] for name, _, kind in analysis.binaries if kind == "EXTENSION"]
-Path(folder.name, "NOTICES.txt").write_text(notices(included), encoding="utf-8")
+Path(folder.name, "NOTICES.txt").write_text(text, encoding="utf-8")
