@@ -41,7 +41,7 @@ def type_exam_and_save_report(pc: Workstation, adnex: float) -> None:
         press(SIMPLE_CYST + "{Ctrl+P}")
         await_window("Report")
         press("{Alt+S}")
-        await_window("Save the report")
+        await_window("Save as PDF")
         press("{Home}{Shift+End}" + f"{report}\n")
         wait_for(report.exists, lambda: "no report was saved")
         await_window("Report")
@@ -60,10 +60,18 @@ def read_other_formats(pc: Workstation) -> None:
 
     write_sav(pc.folder / "exam.sav", ["age", "ca125"], [[61, 120]])
     pc.ovarian("assess exam.sav --output from-spss.csv")
-    table = "age;ca125;Bemerkung\n61;120;Größe unverändert, Übelkeit und Völlegefühl\n"
+    table = "age;ca125;patient_id\n61;120;Größe unverändert, Übelkeit und Völlegefühl\n"
     (pc.folder / "ansi.csv").write_text(table, encoding="cp1252")
     pc.ovarian("assess ansi.csv --output from-ansi.csv")
     require("Größe" in (pc.folder / "from-ansi.csv").read_text("utf-8"), "a text was misread")
+
+
+def read_worklist(pc: Workstation) -> None:
+    from tests.exchange.dicom.made_up import ANNA, Hospital, appointment
+
+    with Hospital([appointment(ANNA)]).serving() as server:
+        listed = pc.ovarian(f"dicom worklist --server HOSPITAL@127.0.0.1:{server.port} --json")
+    require(json.loads(listed)[0]["patient_id"] == ANNA.patient_id, f"the worklist is {listed}")
 
 
 def do_research(pc: Workstation) -> None:
@@ -87,6 +95,7 @@ def try_everything(pc: Workstation) -> None:
     pc.ovarian("selftest")
     type_exam_and_save_report(pc, assess_exam(pc))
     read_other_formats(pc)
+    read_worklist(pc)
     do_research(pc)
     keep_a_record(pc)
 

@@ -26,7 +26,8 @@ UNUSED_FILES = [
     "pyside6/opengl32sw.dll", "pyside6/*translations/*",
     "pyside6/qt6network.dll", "pyside6/plugins/generic/*", "pyside6/plugins/platforms/qdirect2d.dll",
     *(f"pyside6/plugins/imageformats/q{kind}.dll" for kind in ("icns", "tga", "tiff", "wbmp", "webp")),
-    "*/sample_data/*", "sklearn/datasets/*", "*.lib", "*.pxd", "*.pyi", "*.pyx", "*.tp",
+    "*/sample_data/*", "pydicom/data/charset_files/*", "sklearn/datasets/*",
+    "*.lib", "*.pxd", "*.pyi", "*.pyx", "*.tp",
 ]
 
 icon = Path(workpath, "icon.ico")
@@ -34,7 +35,11 @@ write_icon(icon)
 
 analysis = Analysis(
     [f"{script}.py" for script in PROGRAMS.values()],
-    hiddenimports=collect_submodules("ovarian_desktop") + collect_submodules("chardet"),
+    hiddenimports=[
+        name
+        for imported_by_name in ("ovarian_desktop", "chardet", "pydicom.pixels")
+        for name in collect_submodules(imported_by_name)
+    ],
     datas=[
         *collect_data_files("ovarian_desktop"),
         *collect_data_files("chardet"),

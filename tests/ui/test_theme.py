@@ -4,9 +4,17 @@ from itertools import product
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QStyleHints
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyleOptionComboBox,
+    QWidget,
+)
 
 from ovarian_desktop.ui import appearance, theme
+from ovarian_desktop.ui.widgets.inputs import choice
 
 TONES = ("info", "good", "caution", "danger")
 
@@ -45,6 +53,17 @@ def test_an_unticked_box_in_a_list_can_be_seen(qtbot, scheme):
     QListWidgetItem("", names).setCheckState(Qt.CheckState.Unchecked)
     picture = names.viewport().grab().toImage()
     assert max(contrast(picture.pixelColor(x, 9), scheme.card) for x in range(24)) >= 3
+
+
+def test_a_drop_down_box_has_room_to_spare_for_its_text(qtbot):
+    """Windows draws a text up to two pixels wider than Qt measured it."""
+    theme.apply(theme.LIGHT)
+    qtbot.addWidget(box := choice({"letter": "Letter"}))
+    box.adjustSize()
+    box.initStyleOption(option := QStyleOptionComboBox())
+    part = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+    room = box.style().subControlRect(*part, box).width() - 2  # its own margins
+    assert room >= box.fontMetrics().horizontalAdvance("Letter") + 2
 
 
 def background(window):
