@@ -7,6 +7,7 @@ import os
 import secrets
 import tempfile
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -19,6 +20,7 @@ from ovarian_desktop.locations import DOCS
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.case_files import import_cases
+from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.admin.data_page import DataPage
 from ovarian_desktop.ui.admin.train_page import TrainPage
@@ -34,6 +36,15 @@ from ovarian_desktop.ui.window import Window
 
 Part = TypeVar("Part", bound=QWidget)
 SETTINGS = Settings(clinic_name="Example clinic", oncology_centre=False)
+DETAILS = {
+    "examiner": "Example examiner",
+    "referrer": "Example practice",
+    "indication": "Pelvic discomfort",
+    "route": "transvaginal",
+    "uterus": "Anteverted, of normal size",
+}
+DAYS_AGO = (2, 380, 350, 3, 1, 0)
+"""Of each example's scan. One is then overdue, and another due."""
 
 
 def settle(widget: QWidget) -> None:
@@ -56,9 +67,11 @@ def photograph(widget: QWidget, name: str) -> None:
     print(path)
 
 
-def example(title: str) -> Exam:
-    exam = examples()[title]
-    return replace(exam, patient={**exam.patient, "exam_date": "2025-03-14"})
+def example(title: str, days_ago: int = 0, **answers: str) -> Exam:
+    exam, day = examples()[title], date.today() - timedelta(days_ago)
+    born = date(day.year - int(exam.patient["age"]), 1, 1)
+    who = {"patient_name": "Example", "birth_date": str(born), "exam_date": str(day)}
+    return replace(exam, patient={**exam.patient, **DETAILS, **who, **answers})
 
 
 def exam_screen(window: Window) -> None:
@@ -88,9 +101,15 @@ def record_and_training(window: Window) -> None:
     clinic, _ = Clinic.create("admin", secrets.token_hex(16))
     rows = simulate(600, seed=3, cohort="iota")
     import_cases(clinic, [examine(row) for row in rows], range(len(rows)), SETTINGS)
+    clinic.users.set_full_name("admin", DETAILS["examiner"])
+    for title, days_ago in zip(examples(), DAYS_AGO, strict=True):
+        session = Session(SETTINGS)
+        session.load(example(title, days_ago, simulated="yes"))
+        save_exam(clinic, session.assessment, sign=days_ago > 0)
+    window.new_exam()
     window.login.admit(clinic)
     window.tabs.setCurrentIndex(1)
-    first(window, TableView).selectRow(2)
+    first(window, TableView).selectRow(4)
     photograph(window, "cases")
     window.tabs.setCurrentIndex(2)
     photograph(window, "monitoring")
@@ -100,8 +119,6 @@ def record_and_training(window: Window) -> None:
     data.go.click()
     train = first(window, TrainPage)
     first(window, Workbench).steps.setCurrentIndex(Step.TRAIN)
-    train.advanced.click()
-    photograph(window, "admin-train")
     train.go.click()
     photograph(window, "admin")
 

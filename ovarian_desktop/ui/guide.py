@@ -69,6 +69,7 @@ class Guide(Reader):
                 style = table.format()
                 style.setBorderCollapse(True)
                 style.setCellPadding(4)
+                style.setTopMargin(8)
                 table.setFormat(style)
 
     def _follow(self, link: QUrl) -> None:
