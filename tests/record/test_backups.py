@@ -27,7 +27,7 @@ def backup(clinic, tmp_path):
     """Holds EX-1. The record has EX-2 as well."""
     sonographer(clinic).close()
     save(clinic, "EX-1")
-    save_settings(Settings(clinic_name="Example clinic"))
+    save_settings(Settings(clinic_name="Example clinic", logo="AAAA" * 100_000))
     clinic.backups.back_up(tmp_path / "stick.ovbackup")
     save(clinic, "EX-2")
     return tmp_path / "stick.ovbackup"
@@ -51,7 +51,7 @@ def test_a_password_restores_on_a_new_machine(backup, new_machine, credentials):
     assert not record_exists()
     assert Clinic.restore(backup, *credentials).by_code is False
     assert patients(credentials) == ["EX-1"]
-    assert load_settings().clinic_name == "Example clinic"
+    assert load_settings() == Settings(clinic_name="Example clinic", logo="AAAA" * 100_000)
 
 
 def test_the_recovery_code_restores_on_a_new_machine(clinic, tmp_path, new_machine):

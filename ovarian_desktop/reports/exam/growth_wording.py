@@ -15,10 +15,10 @@ def change_text(change: Change) -> str:
     since = f"since {before.day}" if before.day else "since the earlier scan"
     text = (
         f"{_TRENDS[change.trend]}: {measure} from {old:.0f} to {new:.0f} mm "
-        f"({_signed(change.growth)}) {since}."
+        f"({signed_percent(change.growth)}) {since}."
     )
     if change.trend == "larger" and change.most_growth > change.growth:
-        text += f" Over all {len(change.scans)} scans: {_signed(change.most_growth)}."
+        text += f" Over all {len(change.scans)} scans: {signed_percent(change.most_growth)}."
     if before.category and now.category and before.category != now.category:
         text += f" O-RADS was {before.category} and is now {now.category}."
     elif change.looks_different:
@@ -52,7 +52,7 @@ def _sizes(scans: Sequence[Measurement]) -> tuple[str, list[float]]:
     return "largest diameter", list(map(float, sizes))
 
 
-def _signed(growth: float) -> str:
+def signed_percent(growth: float) -> str:
     # Rounded towards zero, so that 49.6% does not read as the half that raises a flag.
     points = int(round(100 * growth, 6))
     return f"{points:+}%".replace("-", "−") if points else "0%"

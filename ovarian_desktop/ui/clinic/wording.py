@@ -15,6 +15,7 @@ from ovarian_desktop.reports.exam.advice_wording import (
     stored_headline,
     tone_of,
 )
+from ovarian_desktop.reports.exam.growth_wording import signed_percent
 from ovarian_desktop.reports.exam.score_table import written_value
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.scores.registry import shown_scores
@@ -74,7 +75,10 @@ def result_rows(version: Version) -> Iterator[Row]:
     yield "Band", *(BANDS.get(each["band"], _NONE) for each in advice)
     if any(growths := [each.get("growth") is not None for each in advice]):
         pairs = zip(advice, growths, strict=True)
-        yield "Growth", *(f"{each['growth']:+z.0%}" if known else _NONE for each, known in pairs)
+        yield (
+            "Growth",
+            *(signed_percent(each["growth"]) if known else _NONE for each, known in pairs),
+        )
     for score in shown_scores():
         # O-RADS 0 is no value, so only the advice holds it.
         values = (

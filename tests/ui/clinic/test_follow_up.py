@@ -185,3 +185,8 @@ def test_withdrawing_or_resizing_a_scan_warns_of_those_compared_with_it(user, cl
     user.type(lesion_mm="90")
     user.press("{Ctrl+S}")
     assert warning in seen(user.dialog)
+
+
+def test_growth_short_of_a_half_is_not_rounded_up_to_it_in_the_cases_tab(user, clinic):
+    scan(clinic, "EX-1", lesion_mm=59.9, earlier_mm=40.0)
+    assert ("Growth", "+49%") in user.tab("Cases").content.panel.results.rows
