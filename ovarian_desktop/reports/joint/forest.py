@@ -38,6 +38,7 @@ class CentreForest(Chart):
         axes.axhline(last - 0.5, linestyle=":", **GUIDE)
         axes.set_yticks(range(last + 1), map(short, self.lines))
         axes.set_ylim(last + 0.5, -0.5)
+        axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
         axes.tick_params(axis="y", length=0)
         return key
 

@@ -1,6 +1,7 @@
 """Round 2: a site's cases, scored by the model of the other sites."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -26,7 +27,7 @@ from ovarian_desktop.research.joint.files import (
     SiteSummary,
 )
 from ovarian_desktop.research.joint.ledger import IssuedSummary, among
-from ovarian_desktop.research.joint.summarising import filled_rows
+from ovarian_desktop.research.joint.summarising import filled_rows, summarise
 from ovarian_desktop.research.predictions import comparators, model_predictor, predictions_of
 from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.diagnostics import require_outcome_direction
@@ -87,11 +88,13 @@ def _own_summary(
     cases: Cases, consortium: Consortium
 ) -> tuple[SiteSummary, IssuedSummary, Sequence[int]]:
     entries = {each.summary.checksum: each for each in ledger.issued()}
+    if entries.keys().isdisjoint(consortium.checksums.values()):
+        entries = _issued_elsewhere(cases, consortium)
     ours = [each for each in consortium.summaries if each.checksum in entries]
     if not ours:
         raise Refusal(
-            "None of these summaries was issued from this data folder. Give your own summary too, "
-            "and make the check on the workstation that made it."
+            "None of these summaries is of these very cases, or was issued from this data folder. "
+            "Give your own summary too, with the cases that it was made from."
         )
     for summary in ours:
         marks = (entry := entries[summary.checksum]).marks(cases)
@@ -101,6 +104,18 @@ def _own_summary(
         f"These are not the cases that the summary of {ours[0].site} was made from. Use the same "
         "cases, with the same outcome column and the same kind of centre."
     )
+
+
+def _issued_elsewhere(cases: Cases, consortium: Consortium) -> dict[str, IssuedSummary]:
+    """On another workstation, or after a restore, the same cases still give the same sums."""
+    with suppress(Refusal):
+        again = summarise(cases, "", consortium.summaries[0].names, consortium.hybrid)
+        return {
+            each.checksum: again.entry.model_copy(update={"summary": each})
+            for each in consortium.summaries
+            if each.parts == again.summary.parts
+        }
+    return {}
 
 
 def _result(consortium: Consortium, part: int, others: RiskModel, cases: Cases) -> SiteResult:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+from scipy.stats import chi2
 
 from ovarian_desktop import __version__
 from ovarian_desktop.exam.listing import listed
@@ -22,6 +23,8 @@ from ovarian_desktop.research.joint.files import MOST_SITES, SiteSummary, parts_
 
 _REACH = 3
 """In standard deviations: an input's range about its mean, and how far two sites' means may lie."""
+_FEWEST_TO_MATCH = 5
+_COINCIDENCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -120,9 +123,29 @@ def _repetition(one: SiteSummary, other: SiteSummary) -> str:
     if one.site_key == other.site_key or one.parts[0] == other.parts[0]:
         sites = listed(dict.fromkeys([one.site, other.site]))
         return f"The same patients are given twice, in two summaries of {sites}. Keep the later."
+    if _chance_of_such_likeness(one, other) < _COINCIDENCE:
+        return (
+            f"{one.site} and {other.site} seem to have nearly the same patients: their means agree "
+            "too well for two samples. Each would flatter the other's check. Keep one."
+        )
     if one.site.casefold() == other.site.casefold():
         return f"{one.site} is given twice. Keep one summary, or have two sites use two names."
     return ""
+
+
+def _chance_of_such_likeness(one: SiteSummary, other: SiteSummary) -> float:
+    """That the means of two samples of one population lie so close: Hotelling's lower tail."""
+    names = [name for name in one.parts[0].inputs if name in other.parts[0].inputs]
+    first, second = (each.parts[0].sums(names) for each in (one, other))
+    varies = (first.deviation > 0) & (second.deviation > 0)
+    if varies.sum() < _FEWEST_TO_MATCH:
+        return 1
+    errors = np.sqrt(sum(each.deviation**2 / each.moments.cases for each in (first, second)))
+    z = (first.mean - second.mean)[varies] / errors[varies]
+    products = (first.moments.products + second.moments.products)[:-1, :-1][np.ix_(varies, varies)]
+    correlations = products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    weights, _, rank, _ = np.linalg.lstsq(correlations, z, rcond=1e-9)
+    return float(chi2.cdf(z @ weights, rank))
 
 
 def _mismatch(one: SiteSummary, other: SiteSummary) -> str:
@@ -131,7 +154,7 @@ def _mismatch(one: SiteSummary, other: SiteSummary) -> str:
         return f"{hybrid.site} summarised for the hybrid model, and {plain.site} for the plain one."
     for first, second in ((one, other), (other, one)):
         if extra := [each.meaning for each in first.inputs if each.name not in second.names]:
-            return f"The inputs differ: {first.site} has {listed(extra)}, but not {second.site}."
+            return f"The inputs differ: {first.site} has {listed(extra)}; {second.site} has not."
     for ours, theirs in zip(one.inputs, other.inputs, strict=True):
         if (ours.name, ours.unit, ours.scale) != (theirs.name, theirs.unit, theirs.scale):
             here, there = (f"{e.unit or 'no unit'} ({e.scale})" for e in (ours, theirs))

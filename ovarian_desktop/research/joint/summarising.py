@@ -242,9 +242,11 @@ def _checked_inputs(data: Exploration, inputs: Sequence[str], hybrid: bool) -> l
     answered = {name: each.answered for name, each in data.columns.items()}
     if sparse := [n for n in names if answered.get(n, 0) < (1e-9 if n == CA125 else _ANSWERED)]:
         fields = dict.fromkeys(label_of(variable(name).field) for name in sparse)
+        rest = ",".join(dict.fromkeys(variable(n).field for n in names if n not in sparse))
         raise Refusal(
             f"Too few of these cases have a value for {listed(fields)}. Add the values, or agree "
             "with the other sites on inputs that all of you have."
+            + (f" These cases have: {rest}." if rest else "")
         )
     used = {variable(name).field for name in names}.union(SCORES["adnex"].inputs if hybrid else ())
     for doubt in (each for each in data.diagnostics.implausible if each.field in used):

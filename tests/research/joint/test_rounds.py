@@ -88,8 +88,9 @@ def test_a_check_is_of_the_cases_in_the_summary(study):
             check(cases_of(ROWS[0][1:]), fit.consortium)
         with pytest.raises(Refusal, match="not the cases that the summary of A"):
             check(sites[1], fit.consortium)
+    assert check(sites[0], fit.consortium).check == checks[0], "from another data folder"
     with pytest.raises(Refusal, match="issued from this data folder"):
-        check(sites[0], fit.consortium)
+        check(cases_of(ROWS[0][1:]), fit.consortium)
 
 
 def test_files_that_do_not_belong_together_are_refused(study):
@@ -98,6 +99,7 @@ def test_files_that_do_not_belong_together_are_refused(study):
     for other, cause in (
         (a, "A is given twice"),
         (summarise(sites[0], "D").summary, "same patients are given twice"),
+        (summarise(cases_of(ROWS[0][2:]), "D").summary, "A and D seem to have nearly the same"),
         (summarise(sites[2], "D", ["Age"]).summary, "inputs differ: A has Postmenopausal"),
         (summarise(sites[2], "D", hybrid=False).summary, "D for the plain one"),
     ):
@@ -126,6 +128,8 @@ def test_another_unit_and_a_reversed_outcome_are_refused(study):
     sizes = ("lesion_mm", "solid_mm")
     with pytest.raises(Refusal, match="Check their unit"):
         summarise(cases_of([row | {n: row[n] / 10 for n in sizes} for row in ROWS[0]]))
+    with pytest.raises(Refusal, match=r"Wall.*These cases have: age,postmenopausal,ca125"):
+        summarise(cases_of([{n: row[n] for n in row if n != "wall"} for row in ROWS[0]]))
     swapped = {"benign": "malignant"}
     with pytest.raises(Refusal, match="looks reversed"):
         summarise(cases_of([r | {"outcome": swapped.get(r["outcome"], "benign")} for r in ROWS[0]]))
