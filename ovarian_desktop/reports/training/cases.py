@@ -118,6 +118,9 @@ def _shortfalls(explored: Exploration) -> Table:
     note = "Only cases that have the model's inputs count, so it may take more."
     if not explored.has_adnex:
         note += " These cases lack ADNEX's inputs, or too many of them do."
+    untyped = sum(each.values["outcome"] == "malignant" for each in explored.cases.findings)
+    if untyped and explored.shortfalls["types"]:
+        note += f" Cancers of no stated type ({untyped:,}) do not count for the tumour types."
     header = ("Step", "Needs", "Still needed")
     return Table("enough", "Cases needed for each step", header, rows, note, labels=3)
 
@@ -171,7 +174,7 @@ def sample_size(cases: Cases, inputs: int) -> str:
         return f"The sample is large enough. {figures}"
     advice = "Expect wide intervals."
     if needed > cases_needed(1, prevalence, _ASSUMED_R2):
-        advice += " Fewer inputs, or starting from ADNEX, may serve better."
+        advice += " Fewer inputs may serve better."
     return f"The sample is small. {figures} {advice}"
 
 

@@ -17,7 +17,7 @@ from ovarian_desktop.research.training.checks import (
 )
 from ovarian_desktop.research.training.diagnostics import reversed_outcome_message
 from ovarian_desktop.research.training.scoring import FALL, MOST_FALLING
-from ovarian_desktop.research.training.top_line import ACTIVE, ADNEX, CANDIDATE, ORIGINAL
+from ovarian_desktop.research.training.top_line import ACTIVE, ADNEX, CANDIDATE
 
 TITLES: dict[Criterion, str] = {
     "real-patients": "Real patients",
@@ -48,9 +48,8 @@ _BASES: dict[Basis, str] = {
 
 def results_of(part: ValidatedModel, name: str = "Candidate") -> ResultsReport:
     notes = {ACTIVE: _active_note(part.active)} if part.active else {}
-    if not part.against_ca125 and part.held_out[ADNEX].scored.any():
-        notes[ADNEX] = "ADNEX is here its version without CA 125."
-    return ResultsReport(part.held_out, {CANDIDATE: name, ORIGINAL: "Original model"}, notes)
+    names = {CANDIDATE: name} | ({} if part.against_ca125 else {ADNEX: "ADNEX without CA 125"})
+    return ResultsReport(part.held_out, names, notes)
 
 
 def _active_note(active: ActiveRisks) -> str:

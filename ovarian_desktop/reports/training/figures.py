@@ -8,7 +8,7 @@ from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.training.cases import data_warnings
 from ovarian_desktop.reports.training.cautions import cautions
-from ovarian_desktop.reports.training.checks import TITLES, finding, reasons, results_of
+from ovarian_desktop.reports.training.checks import TITLES, finding, reasons
 from ovarian_desktop.reports.training.top_line import referral_figures
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
 from ovarian_desktop.research.training.cases import Cases
@@ -32,7 +32,7 @@ def _part_figures(part: ValidatedModel) -> dict[str, Any]:
     return {
         "inputs": [each.name for each in part.model.inputs],
         "validation": part.validation.method,
-        **result_figures(results_of(part), CANDIDATE, part.cases),
+        **result_figures(ResultsReport(part.held_out), CANDIDATE, part.cases),
         "activatable": not part.checks.failed,
         "reasons": reasons(part),
         "not_checked": {TITLES[each]: finding(part, each) for each in unchecked},

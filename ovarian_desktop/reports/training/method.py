@@ -33,8 +33,8 @@ def introduction(candidate: Candidate) -> str:
     if local := model.recalibration if main.checks.original else None:
         subject = "ADNEX" if main.checks.new_patients is None else "The imported model"
         return (
-            f"{subject} was recalibrated on {cases}: {decimal(local.shift, 2)} is added to its "
-            "log-odds."
+            f"{subject} was recalibrated on {cases}: its log-odds are "
+            f"{'raised' if local.shift > 0 else 'lowered'} by {decimal(abs(local.shift), 2)}."
         )
     inputs = f"Its inputs are {_labels(each.name for each in model.inputs)}."
     if candidate.recipe is None:

@@ -43,19 +43,32 @@ def _reason(checks: ActivationChecks) -> str:
     at = f"at {_threshold(checks)}"
     if checks.role_reason == "clearly-better":
         return f"{_gain(checks)}, and its net benefit {at} was no lower."
+    if checks.role_reason in ("no-lower", "adds-nothing"):
+        found = f"That rule's net benefit {at} was no lower than ADNEX's"
+        if checks.role_reason == "adds-nothing":
+            found = "Its risk was never above ADNEX's"
+        return f"{found}. {_why_not_in_place(checks)}"
     return {
         "tumour-types": "A model of tumour types never joins the top line.",
         "refer-all": f"Its net benefit {at} is no better than that of referring everyone, so it "
         "can never join the top line.",
         "too-few": f"It was not compared with ADNEX on {checks.fewest} benign and "
-        f"{checks.fewest} malignant held-out cases.",
-        "no-lower": f"That rule's net benefit {at} was no lower than ADNEX's, but the held-out "
-        "cases did not support replacing ADNEX.",
+        f"{checks.fewest} malignant held-out cases that have its inputs.",
         "lower": f"With it, the net benefit {at} would be lower than ADNEX's, or no better than "
         "that of referring everyone.",
-        "adds-nothing": "The held-out cases did not support replacing ADNEX, and its risk was "
-        "never the higher of the two.",
     }[checks.role_reason]
+
+
+def _why_not_in_place(checks: ActivationChecks) -> str:
+    if not checks.may_replace:
+        return "Too few cases have CA 125 for it to replace ADNEX."
+    if checks.referrals.supports(TopLineRole.REPLACES_ADNEX):
+        return "It was not clearly better than ADNEX, so it cannot replace it."
+    found = checks.referrals.under(TopLineRole.REPLACES_ADNEX)
+    return (
+        f"In ADNEX's place it would miss {percent(found.missed)} cancers per 100 women and refer "
+        f"{percent(found.needless)} needlessly, which is too low a net benefit."
+    )
 
 
 def _gain(checks: ActivationChecks) -> str:
@@ -70,10 +83,11 @@ def referral_sentence(part: ValidatedModel) -> str:
         return ""
     _, today, after = change
     otherwise = "" if part.checks.policy.adnex_leads else _OTHER_GUIDELINE
+    effect = f"miss {percent(after.missed)} and refer {percent(after.needless)} needlessly"
     return (
         f"{otherwise}Per 100 women, today's top line misses {percent(today.missed)} cancers "
-        f"and refers {percent(today.needless)} needlessly. With this model it would miss "
-        f"{percent(after.missed)} and refer {percent(after.needless)} needlessly."
+        f"and refers {percent(today.needless)} needlessly. With this model it would "
+        f"{'do the same' if after == today else effect}."
     )
 
 

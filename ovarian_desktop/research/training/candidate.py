@@ -37,7 +37,12 @@ from ovarian_desktop.research.training.cross_validation import (
 )
 from ovarian_desktop.research.training.exploration import Exploration, explore
 from ovarian_desktop.research.training.fitting import fit_recipe
-from ovarian_desktop.research.training.inputs import eligible_cases, gaps_in, inputs_for
+from ovarian_desktop.research.training.inputs import (
+    eligible_cases,
+    gaps_in,
+    inputs_for,
+    lacks_a_sparse_input,
+)
 from ovarian_desktop.research.training.recipe import Recipe, settled
 from ovarian_desktop.research.training.scoring import falling_share, types_of, uses_ca125
 from ovarian_desktop.research.training.top_line import (
@@ -46,6 +51,7 @@ from ovarian_desktop.research.training.top_line import (
     CANDIDATE,
     LOGISTIC,
     ORADS_5,
+    UNANSWERED,
     ReferralPolicy,
 )
 from ovarian_desktop.scores.registry import SCORES
@@ -187,10 +193,11 @@ def validated_model(
         ],
     )
     orads_5 = np.array([SCORES["orads"].number(lesion) == 5 for lesion in test])
+    attributes = {ORADS_5: orads_5, UNANSWERED: lacks_a_sparse_input(model.design(test))}
     fields = {each.field for each in model.inputs}
     fields.update(SCORES[ADNEX].inputs if table[ADNEX].scored.any() else ())
     checks = ActivationChecks(
-        replace(table, attributes={**table.attributes, ORADS_5: orads_5}),
+        replace(table, attributes={**table.attributes, **attributes}),
         SampleSummary.of(cases, fields, by_type=bool(types)),
         falling_share(model, cases.findings),
         _policy_for(policy, model, active.part(is_main) if active else None),

@@ -144,7 +144,8 @@ class ActivationChecks:
 
     def log_loss_gain(self, other: str) -> Estimate:
         """How much lower the candidate's log loss is than another's, on the same cases."""
-        both = self.held_out.complete(CANDIDATE, other)
+        table = self.referrals.with_adnex if other == ADNEX else self.held_out
+        both = table.complete(CANDIDATE, other)
         ours, theirs = (
             -np.log(np.where(both.outcomes, risks, 1 - risks).clip(1e-12))
             for risks in (both[CANDIDATE].values, both[other].values)
@@ -218,7 +219,8 @@ class ActivationChecks:
     @property
     def _clearly_better(self) -> bool:
         """A lower log loss than ADNEX's, and a significant gain in it, AUC or calibration."""
-        gain, areas = self.log_loss_gain(ADNEX), self.comparisons.get(ADNEX)
+        gain = self.log_loss_gain(ADNEX)
+        areas = self.referrals.with_adnex.comparison(CANDIDATE, ADNEX)
         if self.original == ADNEX:
             return gain.value > 0 and bool(self.results["miscalibration"])
         return gain.value > 0 and (gain.low > 0 or bool(areas and areas.verdict == "better"))

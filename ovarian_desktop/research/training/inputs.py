@@ -152,6 +152,12 @@ def _separation(malignant: Flags, values: Floats) -> tuple[float, float]:
     return max(area.value, 1 - area.value), max(area.low, 1 - area.high)
 
 
+def lacks_a_sparse_input(rows: Floats) -> Flags:
+    """Which rows have a gap in a column that has too many gaps to be a default input."""
+    gaps = np.isnan(rows)
+    return np.asarray(gaps[:, (~gaps).mean(axis=0) < _MOSTLY].any(axis=1))
+
+
 def inputs_for(recipe: Recipe, columns: Mapping[str, InputProfile]) -> tuple[str, ...]:
     """The recipe's inputs, once checked, or else the default ones."""
     names = tuple(dict.fromkeys(recipe.inputs)) or default_inputs(recipe, columns)

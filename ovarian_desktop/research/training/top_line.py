@@ -21,6 +21,8 @@ CANDIDATE, ACTIVE, LOGISTIC, ADNEX, ORIGINAL = (
 """Ids in the table of held-out predictions. The original is a model before its recalibration."""
 ORADS_5 = "orads_5"
 """An attribute of that table. Such a lesion is referred whatever its risk."""
+UNANSWERED = "unanswered"
+"""Another: the case lacks an input that is often missing, so an exam would give her no risk."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class ReferralComparison:
     def with_adnex(self) -> Predictions:
         """The cases on which the top line's rules can be compared."""
         table = self.held_out
-        return table.take(table[ADNEX].scored if ADNEX in table else np.full(len(table), False))
+        scored = table[ADNEX].scored if ADNEX in table else np.full(len(table), False)
+        return table.take(scored & np.logical_not(table.attributes.get(UNANSWERED, False)))
 
     @property
     def beats_referring_all(self) -> bool:

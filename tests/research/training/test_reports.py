@@ -65,6 +65,8 @@ def test_the_report_marks_simulated_patients_and_covers_the_companion(candidate)
     report = tripod_report(candidate)
     assert report.stamp == "Simulated patients" and "demonstration" in report.title
     assert "Without CA 125: activation checks" in [section.title for section in report.sections]
+    (roc,) = (each for each in report.every(Figure) if each.name == "companion-roc")
+    assert "ADNEX without CA 125" in roc.chart.curves
     for kind in (Table, Figure):
         names = [block.name for block in report.every(kind)]
         assert len(names) == len(set(names))
@@ -85,6 +87,8 @@ def test_the_summary_names_filled_gaps_a_wrong_intercept_and_a_change_of_kernel(
     assert "risks are too low on the whole" in said
 
     part = candidate.main
+    answered = ["shadows" in lesion.values for lesion in part.tested.findings]
+    assert (part.held_out.attributes["unanswered"] != answered).all()
     rbf = train(cases_of(table), replace(recipe, kernel="rbf", prune=False)).main.model
     assert (
         "final model is the plain RBF model, but validation chose the plain linear model"
@@ -97,6 +101,7 @@ def test_exploring_lists_the_rows_left_out_and_the_gaps(rows, cases_of):
     del table[3]["outcome"], table[4]["colour_score"]
     found = tables(exploration_report(explore(cases_of(table))))
     assert ("Left out: no outcome", "1", "Row 5 of the file") in found["flow"].rows
+    assert "Cancers of no stated type" in found["enough"].note
     assert [row[0] for row in found["missing-values"].rows].count("Colour score") == 1
 
 

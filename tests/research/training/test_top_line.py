@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
 from ovarian_desktop.evaluation.predictions import Predictions, Predictor
 from ovarian_desktop.models.card import TopLineRole as Role
+from ovarian_desktop.reports.training.top_line import _reason
 from ovarian_desktop.research.training.checks import ActivationChecks, SampleSummary
 from ovarian_desktop.research.training.top_line import (
     ORADS_5,
+    UNANSWERED,
     ReferralComparison,
     ReferralPolicy,
 )
@@ -104,3 +108,21 @@ def test_a_model_counts_only_as_the_held_out_cases_support(made, role, reason):
 
 def test_a_model_that_never_met_adnex_with_ca125_cannot_replace_it():
     assert checks(right, lambda t, n: t - 2, may_replace=False).role is Role.HIGHER_OF_TWO
+
+
+def test_a_gain_in_cases_that_an_exam_would_not_score_earns_nothing():
+    unanswered = np.arange(4000) % 4 > 0
+    found = checks(lambda t, n: np.where(unanswered, t, blurred(t, n)), blurred)
+    assert found.role is Role.REPLACES_ADNEX
+    found = replace(found, held_out=replace(found.held_out, attributes={UNANSWERED: unanswered}))
+    assert found.role_reason == "adds-nothing"
+    assert found.referrals.today_and_after(found.role)[0] == 1000
+
+
+def test_a_model_that_may_not_replace_adnex_is_told_why():
+    assert "Too few cases have CA 125" in _reason(
+        checks(right, lambda t, n: t - 2, may_replace=False)
+    )
+    found = checks(lambda t, n: t - 0.5, right)
+    missed = 100 * np.mean(found.held_out.outcomes & (found.held_out["candidate"].values < 0.1))
+    assert f"In ADNEX's place it would miss {missed:.1f} cancers" in _reason(found)
