@@ -44,9 +44,9 @@ def point_style(series: int) -> dict[str, Any]:
     return {**line_style(series), "marker": _MARKERS[series % len(_MARKERS)]}
 
 
-def short(label: str) -> str:
+def short(label: str, width: int = 32) -> str:
     """A user's name for something, on two lines at most, so that it leaves room for the chart."""
-    return textwrap.fill(label, 32, max_lines=2, placeholder="…")
+    return textwrap.fill(label, width, max_lines=2, placeholder="…")
 
 
 class Chart(ABC):
@@ -79,13 +79,20 @@ class Panels:
 
 @dataclass(frozen=True)
 class RocChart(Chart):
-    size = (4.6, 4.6)
-    legend_corner = "lower right"
     curves: Mapping[str, "ROC"]
+
+    @property
+    def legend_corner(self) -> str | None:  # type: ignore[override]
+        """Long names would reach the diagonal."""
+        return "lower right" if max(map(len, self.curves)) <= 22 else None
+
+    @property
+    def size(self) -> tuple[float, float]:  # type: ignore[override]
+        return (4.6, 4.6) if self.legend_corner else (5.4, 4.7 + 0.17 * len(self.curves))
 
     def draw(self, axes: "Axes") -> Key:
         lines = {
-            f"{short(name)}, AUC {curve.area:.3f}": axes.plot(
+            f"{short(name, 58)}, AUC {curve.area:.3f}": axes.plot(
                 curve.false_positive_rate, curve.sensitivity, **line_style(series)
             )[0]
             for series, (name, curve) in enumerate(self.curves.items())

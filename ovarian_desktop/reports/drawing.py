@@ -118,5 +118,5 @@ def _legend(figure: Figure, key: Key, corner: Any) -> None:
         figure.axes[0].legend(key.values(), key, loc=corner)
     elif key:
         inches = 0.7 + 0.06 * max(len(line) for name in key for line in name.splitlines() or [""])
-        columns = int(figure.get_figwidth() / inches)
+        columns = max(int(figure.get_figwidth() / inches), 1)
         figure.legend(key.values(), key, loc="outside lower center", ncols=columns)

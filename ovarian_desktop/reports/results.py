@@ -42,6 +42,7 @@ _NAMES = {
     "adnex_without_ca125": "ADNEX without CA 125",
     "logistic": "Logistic regression",
     "active": "Active model",
+    "original": "Original model",
 }
 _RULES = {"top_line": "specialist imaging or oncology", "orads": "4 or 5"}
 _IN_A_SENTENCE = {
@@ -49,6 +50,8 @@ _IN_A_SENTENCE = {
     "examiner": "the examiner",
     "logistic": "logistic regression",
     "active": "the active model",
+    "original": "the original model",
+    "candidate": "the candidate",
 }
 _VERDICTS: dict[Verdict, str] = {
     "worse": "worse than",

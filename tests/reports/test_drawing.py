@@ -15,7 +15,7 @@ from ovarian_desktop.evaluation.discrimination import roc_curve
 from ovarian_desktop.evaluation.intervals import Estimate
 from ovarian_desktop.reports import charts
 from ovarian_desktop.reports.biplot_chart import label_places
-from ovarian_desktop.reports.drawing import render, render_each
+from ovarian_desktop.reports.drawing import _figure, _settings, render, render_each
 
 Y, RISKS = [0, 0, 1, 0, 1, 1], np.array([0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
 AWKWARD = r"_costs $\oops^$ 卵巢"
@@ -55,6 +55,17 @@ def test_letters_that_the_usual_font_lacks_are_drawn_from_another():
 def test_a_very_long_label_leaves_room_for_the_chart():
     panels = charts.Panels({"x" * 500: every_chart("y" * 500)[0]})
     assert render(panels, "png", dpi=20).startswith(b"\x89PNG")
+
+
+def test_long_names_move_the_roc_legend_off_the_curves():
+    name = "LS-SVM1 linear (demonstration model, simulated patients)"
+    chart = charts.RocChart({f"{n}{name}": roc_curve(Y, RISKS) for n in range(6)})
+    with matplotlib.rc_context(_settings("white")):
+        figure = _figure(chart, "")
+        figure.draw_without_rendering()
+    box = figure.legends[0].get_window_extent()
+    assert not box.overlaps(figure.axes[0].get_tightbbox())
+    assert 0 <= box.x0 < box.x1 <= figure.bbox.width
 
 
 def test_series_differ_by_more_than_colour():

@@ -108,7 +108,8 @@ def _lssvm(results: Results, assessment: Assessment) -> Result:
         return Result("", f"{why(risk)}.")
     words = risk_wording(risk, assessment)
     sentences = (
-        f"Risk of malignancy, {words.interval}. {words.decision}.",
+        f"Risk of malignancy, {words.interval}." if words.interval else "Risk of malignancy.",
+        f"{words.decision}.",
         beyond_training(risk.out_of_range),
         "" if may_guide_care(risk.model) else "Not part of the advice.",
     )

@@ -72,6 +72,8 @@ class FlowChart(Chart):
 
 def flow_figure(cases: Cases) -> Figure:
     read = [f"{count:,} rows of {source}" for source, count in cases.rows_read.items()]
+    if len(read) == 1:  # A file's name means nothing to a journal's readers.
+        read = [f"{sum(cases.rows_read.values()):,} rows read"]
     reasons = [
         f"{reason[0].upper()}{reason[1:]}: {len(left):,}" for reason, left in cases.left_out.items()
     ]

@@ -31,11 +31,15 @@ def subgroups(
         parts = {label: table.take(grouping.labels == label) for label in grouping.order}
         drawn |= {f"{title}: {label}": part for label, part in parts.items()}
         yield _table(f"subgroups-{number}", f"By {title}", results, parts)
-    areas = {label: area for label, part in drawn.items() if (area := part.auc(subject, FEWEST))}
+    areas = {
+        f"{label} (n = {part[subject].scored.sum():,})": area
+        for label, part in drawn.items()
+        if (area := part.auc(subject, FEWEST))
+    }
     if len(areas) > 1:
         yield Figure(
             "subgroups",
-            f"AUC of {results.name(subject)} by subgroup",
+            f"AUC of {results.in_a_sentence(subject)} by subgroup",
             ForestChart(areas, "AUC"),
             "With 95% intervals. The line marks all cases.",
         )

@@ -28,6 +28,7 @@ def calibration_bands(results: ResultsReport) -> Iterator[Block]:
                 "outcome, and risks that vary and do not separate them completely."
             )
             continue
+        name = results.in_a_sentence(id)
         yield Figure(
             f"calibration-band-{number}",
             f"Calibration of {name}",
@@ -46,7 +47,7 @@ def net_benefits(results: ResultsReport, subject: str) -> Iterator[Block]:
             "net-benefit",
             "Decision curves, with a confidence band",
             DecisionChart(curves, with_band=True),
-            f"{NET_BENEFIT_NOTE} Shaded: the 95% band of {results.name(drawn[0])}.",
+            f"{NET_BENEFIT_NOTE} Shaded: the 95% band of {results.in_a_sentence(drawn[0])}.",
         )
     rows = []
     for threshold in THRESHOLDS:

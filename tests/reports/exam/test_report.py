@@ -5,8 +5,11 @@ import pytest
 
 from ovarian_desktop import __version__
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.fields import FREE_TEXT
+from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.models.card import TopLineRole
+from ovarian_desktop.models.recalibration import adnex_model, recalibrate
 from ovarian_desktop.reports.exam.model_wording import risk_wording
 from ovarian_desktop.reports.exam.page import as_plain_text
 from ovarian_desktop.reports.exam.report import exam_report
@@ -50,6 +53,12 @@ def test_a_clinics_own_model_is_reported_with_its_version_and_its_standing(joins
     report = text(answers(), models=replace(models, risk=replace(models.risk, card=card)))
     assert f"Ours, version {card.version}" in report
     assert ("Not part of the advice" in report) is not joins
+
+
+def test_a_model_without_an_interval_leaves_no_gap_in_its_sentence():
+    local = recalibrate(adnex_model(), [examine(row) for row in simulate(40, 1)])
+    models = replace(demonstration_models(), risk=local)
+    assert "Risk of malignancy. Reaches" in text(answers(CANCER), models=models, demonstration=True)
 
 
 def test_an_exam_that_is_no_real_patients_says_so_first():
