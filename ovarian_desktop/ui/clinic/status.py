@@ -93,7 +93,11 @@ class StatusLine(QWidget):
                 found = clinic.search.scans_of(self._patient_id())
                 scans = sum(not here.case or each.case != here.case.case for each in found)
                 unfinished = len(here.other_drafts(clinic))
-        self.scans.setText("1 other scan…" if scans == 1 else f"{scans} other scans…")
+        # Named, since the Cases tab may be showing another patient. A single & marks a shortcut.
+        her = self._patient_id().strip()[:24].replace("&", "&&")
+        self.scans.setText(
+            f"1 other scan of {her}…" if scans == 1 else f"{scans} other scans of {her}…"
+        )
         self.scans.setVisible(scans > 0)
         self.unfinished.setText(f"{unfinished} unfinished…")
         self.unfinished.setVisible(unfinished > 0)

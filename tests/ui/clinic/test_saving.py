@@ -92,7 +92,7 @@ def test_a_known_id_shows_her_scans_and_another_name_is_doubted(user, clinic):
     assert len(clinic.search.find()) == 1
     save(clinic, "EX-10")
     assert user.tab("Cases").content.panel.listed.patient_id == "EX-10"
-    user.click(user.window.status, "1 other scan…")
+    user.click(user.window.status, "1 other scan of EX-1…")
     assert user.tab("Cases").content.panel.listed.patient_id == "EX-1"
 
 
