@@ -1,4 +1,4 @@
-"""Files that 0.1.0 wrote from simulated patients, with the figures that it gave for four exams."""
+"""Files that each release wrote from simulated patients, and its figures for four exams."""
 
 import json
 from pathlib import Path
@@ -28,6 +28,16 @@ def test_format_1_gives_its_risks_and_intervals_whatever_the_programs_constants(
     monkeypatch.setattr(link, "INTERVAL_LEVEL", 0.8)
     expected = np.array(EXPECTED["figures"][kind], dtype=float)
     np.testing.assert_allclose(figures(load_model(FOLDER / f"{kind}.ovmodel")), expected, atol=1e-8)
+
+
+SECOND = FOLDER.with_name("format_2")
+
+
+@pytest.mark.parametrize("kind", ["rbf", "linear-hybrid", "recalibrated-adnex", "types"])
+def test_format_2_gives_its_risks_and_intervals(kind):
+    expected = json.loads((SECOND / "expected.json").read_text(encoding="utf-8"))[kind]
+    found = figures(load_model(SECOND / f"{kind}.ovmodel"))
+    np.testing.assert_allclose(found, np.array(expected, dtype=float), atol=1e-8)
 
 
 def test_joining_the_top_line_meant_the_higher_of_the_two():
