@@ -243,7 +243,7 @@ class ForestChart(Chart):
         axes.axvline(value[0], **GUIDE)
         axes.hlines(places, low, high, color="C0")
         axes.plot(value, places, "s", color="C0")
-        axes.set_yticks(places, map(short, self.estimates))
+        axes.set_yticks(places, [short(name, 40) for name in self.estimates])
         axes.set(xlabel=self.x_label, ylim=(value.size - 0.5, -0.5))
         axes.tick_params(axis="y", length=0)
         return {}

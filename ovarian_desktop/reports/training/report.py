@@ -37,6 +37,7 @@ from ovarian_desktop.reports.training.top_line import (
 )
 from ovarian_desktop.reports.wording import percent
 from ovarian_desktop.research.training.candidate import Candidate, ValidatedModel
+from ovarian_desktop.research.training.cases import Cases
 from ovarian_desktop.research.training.recipe_choice import ModelForm
 from ovarian_desktop.research.training.top_line import ADNEX, CANDIDATE
 from ovarian_desktop.research.validation.missingness import answered_names, missingness
@@ -44,7 +45,7 @@ from ovarian_desktop.scores.registry import SCORES
 
 PRIVACY = "A model file holds no patient's row, but that is no formal guarantee of privacy."
 
-FOR_THE_AUTHORS = (
+_FOR_THE_AUTHORS = (
     "The program cannot know these, and TRIPOD+AI asks for them: the clinical setting, the centres "
     "and who was eligible; why these patients were operated on, and how long after the scan; "
     "whether examiners and pathologists were blind to each other's findings; the examiners' "
@@ -137,13 +138,16 @@ def overview(candidate: Candidate) -> list[str]:
     return lines
 
 
+def period(cases: Cases) -> str:
+    dates = sorted(filter(None, (lesion.values.get("exam_date") for lesion in cases.findings)))
+    return f"The exams date from {dates[0]} to {dates[-1]}." if dates else "No exam is dated."
+
+
 def _data(candidate: Candidate) -> Iterator[Block]:
     cases, offered = candidate.main.cases, candidate.main.offered
-    dates = sorted(filter(None, (lesion.values.get("exam_date") for lesion in cases.findings)))
-    period = f"The exams date from {dates[0]} to {dates[-1]}." if dates else "No exam is dated."
     yield Paragraph(
-        f"{period} A case is one lesion with its histology. Borderline, primary invasive and "
-        "metastatic tumours count as malignant."
+        f"{period(cases)} A case is one lesion with its histology. Borderline, primary invasive "
+        "and metastatic tumours count as malignant."
     )
     yield flow_table(cases)
     if candidate.recipe:
@@ -194,7 +198,6 @@ def _of_the_companion(section: Section) -> Section:
 
 
 def _limits(candidate: Candidate) -> Iterator[str]:
-    cases = candidate.main.cases
     yield (
         "Only operated patients have a histology, so the risks may not hold for masses that are "
         "managed conservatively."
@@ -205,9 +208,14 @@ def _limits(candidate: Candidate) -> Iterator[str]:
             "intervals treat the held-out risks as fixed and so are somewhat narrow. If you tried "
             "several settings and kept the best, its figures are optimistic."
         )
+    yield from shared_limits(candidate.main.cases)
+
+
+def shared_limits(cases: Cases) -> Iterator[str]:
+    """Those of training and of validation alike."""
     if (patients := len(set(cases.ids))) < len(cases):
         yield (
             f"The {len(cases):,} cases are of {patients:,} patients, and the intervals and tests "
             "treat them as independent."
         )
-    yield FOR_THE_AUTHORS
+    yield _FOR_THE_AUTHORS

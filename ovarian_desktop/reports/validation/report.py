@@ -30,7 +30,7 @@ from ovarian_desktop.reports.submission.uncertainty import (
     net_benefits,
 )
 from ovarian_desktop.reports.training.cases import flow_table
-from ovarian_desktop.reports.training.report import FOR_THE_AUTHORS
+from ovarian_desktop.reports.training.report import period, shared_limits
 from ovarian_desktop.reports.validation.cautions import validation_warnings
 from ovarian_desktop.reports.validation.summary import results_of, summary
 from ovarian_desktop.reports.wording import percent_interval
@@ -88,12 +88,10 @@ def write_validation(
 
 def _method(validation: ExternalValidation, results: ResultsReport) -> Iterator[str]:
     cases, table = validation.cases, validation.table
-    dates = sorted(filter(None, (lesion.values.get("exam_date") for lesion in cases.findings)))
-    period = f"The exams date from {dates[0]} to {dates[-1]}. " if dates else ""
     yield (
-        f"{period}A case is one lesion with its histology. Nothing was fitted to these cases: each "
-        "score was worked out as published, and each model as it is in its file. In the main "
-        "analysis no answer is filled in."
+        f"{period(cases)} A case is one lesion with its histology. Nothing was fitted to these "
+        "cases: each score was worked out as published, and each model as it is in its file. In "
+        "the main analysis no answer is filled in."
     )
     if TOP_LINE in table:
         yield (
@@ -159,14 +157,8 @@ def _decisions(results: ResultsReport, subject: str) -> Iterator[Block]:
 
 
 def _limits(validation: ExternalValidation) -> Iterator[str]:
-    cases = validation.cases
     yield (
         "Only operated patients have a histology, so these figures may not hold for masses that "
         "are followed. The tests and subgroups are not adjusted for their number."
     )
-    if (patients := len(set(cases.ids))) < len(cases):
-        yield (
-            f"The {len(cases):,} cases are of {patients:,} patients, and the intervals and tests "
-            "treat them as independent."
-        )
-    yield FOR_THE_AUTHORS
+    yield from shared_limits(validation.cases)

@@ -149,7 +149,7 @@ def train(
         eligible = eligible_cases(data.cases, inputs, recipe, data.columns)
         _require_outcomes(eligible, recipe)
         validation = cross_validate(eligible, inputs, recipe, fit, portion(step, 0, 0.8))
-        logistic = [Predictor(LOGISTIC, logistic_risks(eligible, validation))]
+        logistic = [model_predictor(LOGISTIC, logistic_risks(eligible, validation))]
         model, last = fit(eligible.findings, portion(step, 0.8, 0.9)), portion(step, 0.9, 1)
         return validated_model(
             model, eligible, inputs, validation, logistic, active, policy, is_main, last

@@ -8,8 +8,11 @@ from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import Needs
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.document import Figure, Paragraph, Table
+from ovarian_desktop.reports.submission.flow import flow_figure
+from ovarian_desktop.reports.submission.subgroups import subgroups
 from ovarian_desktop.reports.training.cases import exploration_report
 from ovarian_desktop.reports.training.cautions import cautions
+from ovarian_desktop.reports.training.checks import results_of
 from ovarian_desktop.reports.training.report import overview, tripod_report
 from ovarian_desktop.reports.validation.evaluation import evaluation_figures
 from ovarian_desktop.research.training.candidate import train
@@ -49,7 +52,14 @@ def test_the_report_compares_each_comparator_on_the_cases_that_it_scores(candida
     assert rows["ADNEX"][2].startswith(f"{roc_auc_score(y, ours):.3f}")
     assert rows["ADNEX"][3].startswith(f"{roc_auc_score(y, theirs):.3f}")
     assert rows["RMI I"][1] == rows["Logistic regression"][1] == "300"
+    assert held_out["logistic"].cut_off == 0.1, "or the subgroups' tables give it no sensitivity"
     assert any("20 of the 300 cases" in text.text for text in report.every(Paragraph))
+
+
+def test_a_journals_figures_give_each_groups_size_and_name_no_file(candidate):
+    *_, forest = subgroups(results_of(candidate.main), "candidate", {})
+    assert next(iter(forest.chart.estimates)) == "All cases (n = 300)"
+    assert flow_figure(candidate.main.cases).chart.read == ["300 rows read"]
 
 
 def test_errors_before_and_after_the_menopause_add_up(candidate):
