@@ -54,7 +54,10 @@ def own_model_marker() -> Path:
 
 def has_own_model() -> bool:
     """Whether a model of the clinic's own is active. Known without a sign-in."""
-    return Path(own_model_marker()).exists()  # which, unlike `Path.exists`, never raises
+    try:
+        return own_model_marker().exists()
+    except OSError:  # as in `record_exists`
+        return False
 
 
 def replaced_records() -> list[Path]:

@@ -5,7 +5,12 @@ import pytest
 from ovarian_desktop.locations import TRAINED_MODELS
 from ovarian_desktop.models.file import load_model
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.folders import has_own_model, outside_the_program, own_model_marker
+from ovarian_desktop.record.folders import (
+    has_own_model,
+    outside_the_program,
+    own_model_marker,
+    record_exists,
+)
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, FIRST_FORMAT, exam, save, sonographer
 
@@ -109,3 +114,12 @@ def test_whether_an_own_model_is_in_use_is_known_without_a_sign_in(clinic):
     assert has_own_model()
     clinic.models.delete(model)
     assert not has_own_model()
+
+
+def test_a_record_that_this_account_may_not_read_does_not_stop_the_start(monkeypatch):
+    def denied(*_, **__):
+        raise PermissionError(13, "Access is denied")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "stat", denied)
+        assert (record_exists(), has_own_model()) == (True, False)
