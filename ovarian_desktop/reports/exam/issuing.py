@@ -1,5 +1,6 @@
 """Saving an exam with its results and their wording, as the examiner was given them."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
@@ -8,6 +9,7 @@ from ovarian_desktop.assessment.results import Models
 from ovarian_desktop.exam.earlier import by_lesion
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.settings import Settings
@@ -19,11 +21,11 @@ from ovarian_desktop.record.values import (
     Version,
 )
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.exam.advice_wording import model_name
 from ovarian_desktop.reports.exam.columns import lesion_records
 from ovarian_desktop.reports.exam.page import LOGO
 from ovarian_desktop.reports.exam.report import exam_report
 
-_MODEL_COLUMNS = ("lssvm_model", "types_model", "adnex_model")
 _OF_THE_RULE = ("guideline", "referral_risk")
 _DOUBTS = {
     DoubtKind.AMENDED_ID: "This exam was saved under the ID {known}.",
@@ -92,11 +94,7 @@ def doubt_text(doubt: IdentityDoubt, exam: Exam) -> str:
 
 
 def issued_with(assessment: Assessment) -> Issued:
-    models, lesions = assessment.models, lesion_records(assessment)
-    cards = (*(part.card for part in models.risk.parts), models.types.card)
-    versioned = {card.title: f"{card.title}, version {card.version}" for card in cards}
-    titles = (lesion[column] for lesion in lesions for column in _MODEL_COLUMNS)
-    used = dict.fromkeys(versioned.get(title, title) for title in titles if isinstance(title, str))
+    lesions, used = lesion_records(assessment), dict.fromkeys(_models_used(assessment))
     for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look
         del lesion["patient_id"]
     rule = assessment.settings
@@ -104,6 +102,15 @@ def issued_with(assessment: Assessment) -> Issued:
     return Issued(
         issued_results(assessment), settings, list(used), str(lesions[0]["exam_advice"]), lesions
     )
+
+
+def _models_used(assessment: Assessment) -> Iterator[str]:
+    for results in assessment.lesions:
+        for result in (results.lssvm, results.types):
+            if not isinstance(result, NotGiven):
+                yield f"{result.model.card.title}, version {result.model.card.version}"
+        if results.adnex:
+            yield model_name(results.adnex)
 
 
 def _with_report(assessment: Assessment) -> Issued:

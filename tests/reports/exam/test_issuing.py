@@ -16,6 +16,7 @@ from ovarian_desktop.reports.exam.issuing import (
     add_ca125,
     doubt_text,
     is_as_issued,
+    issued_with,
     save_exam,
 )
 from tests.made_up import answers, assessed
@@ -130,3 +131,14 @@ def test_a_late_ca125_keeps_the_growth_that_only_all_her_scans_show(clinic):
 def test_a_ca125_that_nobody_requested_is_not_awaited(clinic):
     save_exam(clinic, assessed(answers(IDENTITY, ca125=None, ca125_status="not-requested")))
     assert clinic.search.count(Waiting.CA125) == 0
+
+
+def test_two_models_of_one_name_are_both_kept_with_their_versions():
+    shipped = demonstration_models()
+    risk, types = (
+        replace(model, card=replace(model.card, name="Ours", version=version, simulated=False))
+        for model, version in ((shipped.risk, "1111"), (shipped.types, "2222"))
+    )
+    exam = assessed(answers(IDENTITY)).exam
+    shown = assess_exam(exam, replace(shipped, risk=risk, types=types), Settings())
+    assert issued_with(shown).models == ["Ours, version 1111", "Ours, version 2222", "ADNEX"]
