@@ -13,12 +13,12 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import DOCS
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.case_files import import_cases
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui import theme

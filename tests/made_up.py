@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.rules import MANY_LOCULES, SOLID_PART
-from ovarian_desktop.record.settings import Settings
 
 SIMPLE_CYST = {
     "age": 35.0,

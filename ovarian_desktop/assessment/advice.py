@@ -86,7 +86,7 @@ class Advice(NamedTuple):
 
 
 def may_guide_care(model: RiskModel) -> bool:
-    return model.card.top_line is not TopLineRole.PANEL_ONLY and not model.card.simulated
+    return model.card.joins_top_line and not model.card.simulated
 
 
 def lesion_advice(

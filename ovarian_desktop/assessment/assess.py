@@ -14,7 +14,7 @@ from ovarian_desktop.assessment.advice import (
     without_reassurance,
 )
 from ovarian_desktop.assessment.flags import Flag
-from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.assessment.plan import Plan, PlanAction, examiners_plan
 from ovarian_desktop.assessment.results import Models, Results, assess_lesions, with_scores
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.earlier import EarlierLesion
@@ -72,10 +72,7 @@ class Assessment(NamedTuple):
     @property
     def own_plan(self) -> Plan | None:
         """The examiner's, if they set another."""
-        values = self.lesions[0].findings.values
-        if "own_action" not in values:
-            return None
-        return Plan(ACTIONS[values["own_action"]], values.get("own_rescan_months"))
+        return examiners_plan(self.lesions[0].findings.values)
 
     @property
     def due(self) -> date | None:
@@ -136,22 +133,16 @@ def assess_exam(
 
 
 def assess_exams(
-    exams: Sequence[Sequence[Findings]],
-    models: Models,
-    settings: Settings,
-    typed: Sequence[Exam] = (),
+    exams: Sequence[Sequence[Findings]], models: Models, settings: Settings
 ) -> Iterator[Assessment]:
-    """A file's exams, faster than one by one. `typed` are the same as texts, if there are any."""
+    """A file's exams, faster than one by one."""
     blank = Exam()
     for start in range(0, len(exams), _BATCH):
         batch = exams[start : start + _BATCH]
         lesions = [each.at_centre(settings.oncology_centre) for exam in batch for each in exam]
         results = iter(assess_lesions(lesions, models, settings.thresholds))
         by_exam = [tuple(islice(results, len(exam))) for exam in batch]
-        yield from [
-            _advised(typed[position] if typed else blank, models, settings, own)
-            for position, own in enumerate(by_exam, start)
-        ]
+        yield from [_advised(blank, models, settings, own) for own in by_exam]
 
 
 def _advised(

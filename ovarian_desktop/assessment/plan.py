@@ -1,9 +1,10 @@
 """A plan: what to do, and when."""
 
 import calendar
+from collections.abc import Mapping
 from datetime import MAXYEAR, date, timedelta
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class PlanAction(IntEnum):
@@ -41,3 +42,8 @@ class Plan(NamedTuple):
             return None
         day = min(scanned.day, calendar.monthrange(year, month + 1)[1])
         return date(year, month + 1, day) + timedelta(round(30 * part))
+
+
+def examiners_plan(values: Mapping[str, Any]) -> Plan | None:
+    action = values.get("own_action")
+    return Plan(ACTIONS[action], values.get("own_rescan_months")) if action else None

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ovarian_desktop.models.decision import Thresholds
+from ovarian_desktop.models.shipped import DEFAULT_RISK_MODEL
 from ovarian_desktop.scores.bands import REFERRAL_RISK
 from ovarian_desktop.scores.registry import Score, shown_scores
 
@@ -31,7 +32,7 @@ class Settings:
     referral_risk: Annotated[float, Field(ge=0.01, le=0.5)] = REFERRAL_RISK
     """From this risk, by ADNEX or the clinic's own model, the plan is oncology."""
     thresholds: Thresholds = field(default_factory=Thresholds)
-    demonstration_model: str = "LS-SVM1 RBF"
+    demonstration_model: str = DEFAULT_RISK_MODEL
     """The shipped model that is shown while no local one is in use."""
     fold_demonstration: bool = False
     """A demonstration model's panel starts folded."""

@@ -42,7 +42,7 @@ def study(
     from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 
     if data is None and options != NO_OPTIONS:
-        raise typer.BadParameter("--sheet, --outcome and --malignant need --data.")
+        raise typer.BadParameter("The options for reading a file need --data.")
     simulated, cases = ("leuven", 425) if paper is Paper.BINARY else ("iota", 1066)
     cohort = load_cohort(data, simulated, cases, seed, options)
     prepare_folder(output)

@@ -122,8 +122,7 @@ def with_images(exam: Exam, position: int, images: Sequence[str]) -> Exam:
     lesion = {name: text for name, text in exam.lesions[position].items() if name != KEY_IMAGES}
     if images:
         lesion[KEY_IMAGES] = " ".join(dict.fromkeys(images))
-    lesions = (lesion if at == position else each for at, each in enumerate(exam.lesions))
-    return replace(exam, lesions=tuple(lesions))
+    return exam.with_lesion(position, lesion)
 
 
 def shown(name: str, texts: Texts) -> str:

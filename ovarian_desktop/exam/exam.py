@@ -31,6 +31,10 @@ class Exam:
     """All that is asked once, the clinic's `oncology_centre` and a local model's own inputs."""
     lesions: tuple[Texts, ...] = field(default_factory=lambda: ({},))
 
+    @property
+    def patient_id(self) -> str:
+        return self.patient.get("patient_id", "").strip()
+
     def findings(self, own_fields: Sequence[Field] = ()) -> list[Findings]:
         """Each lesion's checked answers. `own_fields` are a local model's, such as HE4."""
         fields = FIELDS | SYMBOL_FIELDS | {own.name: own for own in own_fields}
@@ -38,11 +42,14 @@ class Exam:
             [parse_texts({**self.patient, **lesion}, fields) for lesion in self.lesions]
         )
 
+    def with_lesion(self, position: int, texts: Texts) -> Self:
+        lesions = (texts if at == position else each for at, each in enumerate(self.lesions))
+        return replace(self, lesions=tuple(lesions))
+
     def with_unit(self, lesion: int, name: str, unit: str) -> Self:
         """With a bare size settled for good."""
-        lesions = list(self.lesions)
-        lesions[lesion] = {**lesions[lesion], name: f"{lesions[lesion][name].rstrip(' .')} {unit}"}
-        return replace(self, lesions=tuple(lesions))
+        texts = self.lesions[lesion]
+        return self.with_lesion(lesion, {**texts, name: f"{texts[name].rstrip(' .')} {unit}"})
 
     @classmethod
     def of(cls, lesions: Sequence[Mapping[str, Any]]) -> Self:

@@ -352,6 +352,8 @@ CLINICAL = _names(
 )
 """Her history and the findings: what a copy of a case shares with it, under any name or date."""
 
+SIDES = ("right", "left")
+
 KEY_IMAGES, LINKED_STUDY = "key_images", "linked_study"
 ATTACHED = {KEY_IMAGES: "Key images", LINKED_STUDY: "Linked study"}
 """Among an exam's texts, with their labels, but no fields: see `attachments`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ovarian_desktop.exam import rules
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, SIDES
 from ovarian_desktop.exam.symbols import fields_from_symbols
 
 EXAM = "exam"
@@ -86,4 +86,4 @@ def examine(values: Mapping[str, Any], problems: Mapping[str, str] | None = None
 def undescribed_sides(lesions: Iterable[Findings]) -> list[str]:
     """The sides of which an exam says nothing."""
     described = {lesion.values.get("side") for lesion in lesions}
-    return [side for side in ("right", "left") if side not in described]
+    return [side for side in SIDES if side not in described]

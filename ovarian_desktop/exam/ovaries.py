@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ovarian_desktop.exam.exam import Exam, Texts
-
-SIDES = ("right", "left")
+from ovarian_desktop.exam.fields import SIDES
 
 
 def _finding(entry: Texts) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from ovarian_desktop import __version__
+from ovarian_desktop.exam.changes import changes
 from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
 from ovarian_desktop.exam.fields import FIELDS, LINKED_STUDY
 from ovarian_desktop.exam.findings import Findings
@@ -22,7 +23,6 @@ from ovarian_desktop.record.values import (
     Issued,
     Signature,
     Version,
-    changes,
     searchable,
 )
 from ovarian_desktop.refusal import Refusal
@@ -53,7 +53,7 @@ class SavedCases(Topic):
             images.discard_unsaved(db, draft)
             db.execute("DELETE FROM exam_drafts WHERE id = ?", (draft,))
             action = "case amended" if amends else "case saved"
-            self._account.note(db, action, f"case {saved.case}, version {saved.number}")
+            self._account.note(db, action, saved.named)
             if sign:
                 self._sign(db, saved)
             return saved
@@ -81,6 +81,12 @@ class SavedCases(Topic):
                 worklists.update(db, case, withdrawn="")
                 self._account.note(db, "case reinstated", f"case {case}")
 
+    def version(self, case: int, number: int | None = None) -> Version:
+        """Without a `number`, the latest. Only `versions` gives its changes."""
+        with self._account.reading() as db:
+            last = latest(db, case)
+            return read(db, CaseVersion(case, number or last.number))
+
     def versions(self, case: int) -> list[Version]:
         """Every version of a case, the latest first."""
         with self._account.reading() as db:
@@ -103,7 +109,7 @@ class SavedCases(Topic):
         db.execute("UPDATE exams SET signed = 1 WHERE id = ?", (of.case,))
         if LINKED_STUDY in read(db, of).exam.patient:
             pacs.expect(db, of)
-        self._account.note(db, "report signed", f"case {of.case}, version {of.number}")
+        self._account.note(db, "report signed", of.named)
 
 
 def latest(db: Connection, case: int) -> CaseVersion:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from ovarian_desktop.assessment.results import Models, demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.models.risk import RiskModel
 from ovarian_desktop.models.tumour_types import TypeModel
 from ovarian_desktop.progress import Progress, silent
@@ -21,7 +22,7 @@ from ovarian_desktop.record.local_models import LocalModels
 from ovarian_desktop.record.outcomes import Outcomes
 from ovarian_desktop.record.pacs import Pacs
 from ovarian_desktop.record.search import Search
-from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.settings import load_settings, save_settings
 from ovarian_desktop.record.transfer import Transfer
 from ovarian_desktop.record.users import Users
 from ovarian_desktop.record.values import Restored

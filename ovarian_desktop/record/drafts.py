@@ -13,8 +13,7 @@ from ovarian_desktop.record.values import CaseVersion, KeptDraft, key_of_id
 class Drafts(Topic):
     def keep(self, draft: str, exam: Exam, amends: CaseVersion | None) -> None:
         """`draft` names this exam, so that two windows never overwrite each other."""
-        patient = key_of_id(exam.patient.get("patient_id", ""))
-        case = amends or (None, None)
+        patient, case = key_of_id(exam.patient_id), amends or (None, None)
         with self._account.writing() as db:
             if amends:
                 latest(db, amends.case)  # refuses if the case has been erased meanwhile

@@ -169,7 +169,7 @@ def _without_growth(packed: bytes) -> bytes:
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:
     cases.latest(db, case)
-    return {"patient": db.execute("SELECT patient FROM exams WHERE id = ?", (case,)).fetchone()[0]}
+    return {"patient": patients.of_case(db, case)}
 
 
 def _traces(db: Connection, her: dict[str, str], replaced: list[Path]) -> Traces:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.fields import SIDES
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record import patients, worklists
 from ovarian_desktop.record.database import Connection
@@ -123,7 +124,7 @@ def _conflict(
     whose, _, last_seen, outcome, gone_on = others[-1]
     if whose != patient:
         return "of another patient"
-    if {"left", "right"} <= {side, *(other[1] for other in others)}:
+    if set(SIDES) <= {side, *(other[1] for other in others)}:
         return "on the other side"
     if outcome in GONE and not is_own and day > (gone_on or last_seen):
         return "that has been operated on, or has resolved"

@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from ovarian_desktop.exchange.dicom.servers import Servers
+from ovarian_desktop.record import schema
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
 from ovarian_desktop.record.values import CaseVersion, Send
@@ -26,7 +27,7 @@ class Pacs(Topic):
     def set_servers(self, servers: Servers) -> None:
         with self._account.writing("enter DICOM servers") as db:
             text = _SERVERS.dump_json(servers).decode()
-            db.execute("REPLACE INTO facts VALUES ('dicom', ?)", (text,))
+            schema.set_fact(db, "dicom", text)
             self._account.note(db, "DICOM servers changed", text)
 
     def unsent(self) -> list[Send]:
@@ -53,7 +54,7 @@ class Pacs(Topic):
                     "signed, and unless it is withdrawn."
                 )
             _set(db, of, problem=_BROKEN_OFF)
-            self._account.note(db, "sending a report", f"{_named(of)}, to {to}")
+            self._account.note(db, "sending a report", f"{of.named}, to {to}")
             return _send(*row)
 
     def finish(self, of: CaseVersion, problem: str = "") -> None:
@@ -61,10 +62,10 @@ class Pacs(Topic):
         with self._account.writing() as db:
             if problem:
                 _set(db, of, problem=problem)
-                self._account.note(db, "report not sent", f"{_named(of)}. {problem}")
+                self._account.note(db, "report not sent", f"{of.named}. {problem}")
             else:
                 _set(db, of, problem="", sent_at=now())
-                self._account.note(db, "report sent", _named(of))
+                self._account.note(db, "report sent", of.named)
 
 
 def expect(db: Connection, of: CaseVersion) -> None:
@@ -74,8 +75,8 @@ def expect(db: Connection, of: CaseVersion) -> None:
 
 
 def _servers(db: Connection) -> Servers:
-    row = db.execute("SELECT value FROM facts WHERE name = 'dicom'").fetchone()
-    return _SERVERS.validate_json(row[0]) if row else Servers()
+    text = schema.fact(db, "dicom")
+    return _SERVERS.validate_json(text) if text else Servers()
 
 
 def _add(db: Connection, of: CaseVersion) -> None:
@@ -91,10 +92,6 @@ def _set(db: Connection, of: CaseVersion, **columns: str) -> None:
     assigned = ", ".join(f"{name} = :{name}" for name in columns)
     query = f"UPDATE sends SET {assigned} WHERE exam = :case AND number = :number"
     db.execute(query, columns | of._asdict())
-
-
-def _named(of: CaseVersion) -> str:
-    return f"case {of.case}, version {of.number}"
 
 
 def _send(

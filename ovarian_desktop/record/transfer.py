@@ -9,7 +9,7 @@ from datetime import date
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.earlier import EarlierLesion, linked
 from ovarian_desktop.exam.exam import Exam, Texts
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, SIDES
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record import cases, outcomes, patients, worklists
@@ -26,7 +26,6 @@ from ovarian_desktop.record.values import (
     Outgoing,
     key_of_id,
 )
-from ovarian_desktop.record.worklists import SIDES
 from ovarian_desktop.refusal import Refusal
 
 Assess = Callable[[Sequence[Incoming]], list[Issued]]
@@ -95,7 +94,7 @@ class Transfer(Topic):
         assess: Assess,
         seen: Counter[str],
     ) -> tuple[ImportStatus, int]:
-        if real_id := patients.id_of(db, each.exam.patient.get("patient_id", "")):
+        if real_id := patients.id_of(db, each.exam.patient_id):
             decoded = replace(each.exam, patient={**each.exam.patient, "patient_id": real_id})
             each = replace(each, exam=decoded)
         values = each.lesions[0].values
@@ -158,7 +157,7 @@ class Transfer(Topic):
             # These answers are no hindsight, and without them there is no ADNEX to monitor.
             query = "UPDATE scans SET blind_version = 2 WHERE exam = ? AND blind_version"
             db.execute(query, (of.case,))
-            self._account.note(db, "case amended", f"case {of.case}, version {of.number}")
+            self._account.note(db, "case amended", of.named)
             status = ImportStatus.COMPLETED
         for lesion in sorted(new):
             outcomes.put(db, of.case, lesion, Histology(each.outcomes[lesion]))

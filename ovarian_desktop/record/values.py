@@ -1,7 +1,6 @@
 """The plain values that go into the record and come out of it."""
 
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date as Date
 from datetime import datetime
@@ -10,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ovarian_desktop.exam.attachments import shown
+from ovarian_desktop.exam.changes import AnswerChange
 from ovarian_desktop.exam.earlier import EarlierLesion
-from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
+from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 
@@ -52,6 +51,11 @@ class CaseVersion(NamedTuple):
     case: int
     number: int
 
+    @property
+    def named(self) -> str:
+        """As the audit trail has it."""
+        return f"case {self.case}, version {self.number}"
+
 
 @dataclass(frozen=True)
 class Issued:
@@ -74,14 +78,6 @@ class Signature(NamedTuple):
     name: str
     at: datetime
     user: str
-
-
-class AnswerChange(NamedTuple):
-    lesion: int | None
-    """Its position: in the earlier version if it was removed. None for what is asked once."""
-    field: str
-    before: str
-    after: str
 
 
 @dataclass(frozen=True)
@@ -181,21 +177,8 @@ OUTCOMES = {choice.value: choice.label for choice in FIELDS["outcome"].choices} 
 }
 """Not operated is no outcome: it only takes a lesion off the worklist."""
 STAGES = (
-    "I",
-    "IA",
-    "IB",
-    "IC",
-    "II",
-    "IIA",
-    "IIB",
-    "III",
-    "IIIA",
-    "IIIB",
-    "IIIC",
-    "IV",
-    "IVA",
-    "IVB",
-)
+    "I", "IA", "IB", "IC", "II", "IIA", "IIB", "III", "IIIA", "IIIB", "IIIC", "IV", "IVA", "IVB",
+)  # fmt: skip
 """FIGO's."""
 
 
@@ -262,9 +245,6 @@ class Patient:
         scans = ((each.id, scan) for each in self.lesions if each.current for scan in each.scans)
         found = (EarlierLesion(id, s.date, s.texts, s.advice["orads"]) for id, s in scans)
         return sorted(found, key=lambda each: each.date)
-
-    def lesion(self, lesion_id: str) -> Lesion | None:
-        return next((each for each in self.lesions if each.id == lesion_id), None)
 
 
 class DoubtKind(Enum):
@@ -384,26 +364,3 @@ def searchable(text: str) -> str:
     """Text without case or accents, which nobody types when looking for a name."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def changes(before: Exam, after: Exam) -> tuple[AnswerChange, ...]:
-    """The answers that differ. A lesion is compared with itself, wherever it stands."""
-
-    def differing(at: int | None, old: Texts, new: Texts) -> Iterator[AnswerChange]:
-        for name in {**FIELDS, **old, **new}:
-            if name != LESION_ID and old.get(name, "") != new.get(name, ""):
-                yield AnswerChange(at, name, *(shown(name, each) for each in (old, new)))
-
-    unpaired = dict(enumerate(before.lesions))
-    earlier: dict[int, Texts] = {}
-    for name in (LESION_ID, "side", ""):  # by identity, else by side, else in order
-        for at, texts in enumerate(after.lesions):
-            same = [n for n, old in unpaired.items() if old.get(name) == texts.get(name)]
-            if same and at not in earlier and (name in texts or not name):
-                earlier[at] = unpaired.pop(same[0])
-    found = list(differing(None, before.patient, after.patient))
-    for at, texts in enumerate(after.lesions):
-        found += differing(at, earlier.get(at, {}), texts)
-    for at, texts in unpaired.items():
-        found += differing(at, texts, {})
-    return tuple(found)

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ovarian_desktop.assessment.plan import ACTIONS, PlanAction
+from ovarian_desktop.exam.fields import SIDES
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.values import GONE
 from ovarian_desktop.scores.bands import Band
-
-SIDES = ("left", "right")
 
 
 class _Seen(NamedTuple):
@@ -31,7 +30,7 @@ def lacks_ca125(findings: Sequence[Findings]) -> bool:
 def settled_sides(findings: Sequence[Findings]) -> str:
     """The sides of which an exam says whether they have a lesion."""
     seen = [each.values for each in findings if each.values.get("finding") != "not-assessable"]
-    return " ".join(side for side in SIDES if any(each.get("side") == side for each in seen))
+    return " ".join(sorted({each.get("side", "") for each in seen}.intersection(SIDES)))
 
 
 def plan_for(results: Mapping[str, Any], position: int) -> tuple[bool, bool]:

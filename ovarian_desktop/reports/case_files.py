@@ -8,6 +8,7 @@ from datetime import date
 
 from ovarian_desktop.assessment.assess import assess_exams
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.assembly import exams_in
 from ovarian_desktop.exam.duplicates import distinct_rows
 from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
@@ -17,7 +18,6 @@ from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.exchange.tables.importing import ROW
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import ImportStatus, Incoming, Issued, key_of_id, searchable
 from ovarian_desktop.reports.case_export import chosen_columns, standard_columns
 from ovarian_desktop.reports.exam.issuing import issued_with

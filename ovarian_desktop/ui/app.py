@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 def open_window() -> "Window":
     """Settings that cannot be used must not stop a clinic: it goes on with their spare."""
-    from ovarian_desktop.record.settings import Settings, load_settings, spare_settings
+    from ovarian_desktop.assessment.settings import Settings
+    from ovarian_desktop.record.settings import load_settings, spare_settings
     from ovarian_desktop.ui.session import Session
     from ovarian_desktop.ui.window import Window
 

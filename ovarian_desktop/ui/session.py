@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, Signal, SignalInstance
 
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
 from ovarian_desktop.assessment.results import Models, demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.earlier import EarlierLesion, by_lesion, linked
 from ovarian_desktop.exam.exam import LESION_ID, Exam, Texts
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.ovaries import lesion_positions
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam.page import ExamReport
 from ovarian_desktop.reports.exam.report import exam_report
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level, yes_no
 from ovarian_desktop.exam.exam import parse_texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.shipped import RISK_MODELS
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.exam.question import Answer
 from ovarian_desktop.ui.exam.question_row import QuestionRow

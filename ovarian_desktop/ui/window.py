@@ -10,10 +10,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QTabWidget, QWidget
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import menus
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.clinic.gate import Gate

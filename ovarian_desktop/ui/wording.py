@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.listing import sentence
 
 
 def moment(at: datetime) -> str:
@@ -10,9 +11,7 @@ def moment(at: datetime) -> str:
 
 
 def sentences(*parts: str | None) -> str:
-    return " ".join(
-        part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part
-    )
+    return " ".join(sentence(part) for part in parts if part)
 
 
 def patient(exam: Exam) -> str:

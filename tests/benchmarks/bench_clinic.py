@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.locations import data_folder
 from ovarian_desktop.record import keys
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Waiting
 from ovarian_desktop.reports.case_export import export_cases
 from ovarian_desktop.reports.case_files import import_cases

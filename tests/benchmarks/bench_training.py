@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QApplication
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.locations import data_folder
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window

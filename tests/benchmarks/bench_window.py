@@ -12,12 +12,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ovarian_desktop.assessment.reasons import reasons
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.findings import examine
 from ovarian_desktop.exam.variables import CA125, MODEL1
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.fitting import fit_risk_model, with_companion
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.exam.examples import examples

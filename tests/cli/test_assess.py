@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cli import app
 from ovarian_desktop.exam.parsing import as_text
 from ovarian_desktop.exchange.tables.writing import write_table
@@ -14,7 +15,6 @@ from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.file import save_model
 from ovarian_desktop.models.shipped import shipped_risk_model
 from ovarian_desktop.record.clinic import change_settings
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import lesion_records
 from tests.made_up import CANCER, ONE_WITH_SOLID, answers, assessed

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.progress import Cancelled
 from ovarian_desktop.record import backups, schema
 from ovarian_desktop.record.access import NotRecognised
@@ -17,7 +18,7 @@ from ovarian_desktop.record.folders import (
     replaced_records,
 )
 from ovarian_desktop.record.journal import Position
-from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.settings import load_settings, save_settings
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, SONOGRAPHER, files, save, sonographer
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from ovarian_desktop.assessment.assess import assess_exam
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.record import cases, database
 from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.record.folders import default_backup_folder
 from ovarian_desktop.record.journal import position_of, saves_in
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import save_exam

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from ovarian_desktop.assessment.assess import assess_exam
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.models.file import load_model
 from ovarian_desktop.record.clinic import Clinic, models_in_use
 from ovarian_desktop.record.folders import record_folder
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.reports.case_export import export_cases
 from ovarian_desktop.research.monitoring import TOP_LINE, monitor

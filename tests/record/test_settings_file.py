@@ -3,8 +3,9 @@ from dataclasses import asdict
 
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record.settings import Settings, settings_from
+from ovarian_desktop.record.settings import settings_from
 
 
 def test_what_was_written_is_read_back():

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
 from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.declaration import Kind
@@ -14,7 +15,6 @@ from ovarian_desktop.exchange.tables.importing import read_cases
 from ovarian_desktop.progress import Cancelled
 from ovarian_desktop.record import cases, transfer
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import Histology
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.case_export import export_cases, own_columns

@@ -1,7 +1,8 @@
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.record.settings import Settings, save_settings
+from ovarian_desktop.record.settings import save_settings
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window

@@ -1,7 +1,8 @@
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.models.decision import Thresholds
-from ovarian_desktop.record.settings import Settings, load_settings, settings_from
+from ovarian_desktop.record.settings import load_settings, settings_from
 from ovarian_desktop.ui.settings_dialog import SettingsDialog
 from tests.made_up import CANCER, answers
 from tests.ui.user import click, fill, opened, press, seen

@@ -10,7 +10,7 @@ from typing import Any
 
 from ovarian_desktop.exam.assembly import examine_rows
 from ovarian_desktop.exam.declaration import Field, Kind, Place
-from ovarian_desktop.exam.fields import FIELDS, PERSONAL
+from ovarian_desktop.exam.fields import FREE_TEXT
 from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
 from ovarian_desktop.exam.variables import VARIABLES
@@ -48,7 +48,7 @@ from ovarian_desktop.refusal import Refusal
 ROW = "row"
 """The name under which findings hold a problem of their whole row."""
 
-_NAMES = {name for name in PERSONAL if FIELDS[name].kind is Kind.TEXT} - {"patient_id"}
+_NAMES = set(FREE_TEXT) - {"patient_id"}
 _NOT_ASSESSED = {"outcome", *_NAMES}
 _NEEDED = {
     *(name for name, field in TARGETS.items() if not field.optional),

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.exam.fields import SIDES
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.models.risk import Risk
 from ovarian_desktop.scores.adnex import Adnex
@@ -112,7 +113,7 @@ def name_among(lesions: Sequence[Findings], position: int) -> str:
     if not findings.has_lesion:
         return {"left": "Left ovary", "right": "Right ovary"}.get(side, f"Ovary {position + 1}")
     number = sum(each.has_lesion for each in lesions[: position + 1])
-    return f"Lesion {number}" + (f" ({side})" if side in ("left", "right") else "")
+    return f"Lesion {number}" + (f" ({side})" if side in SIDES else "")
 
 
 def model_name(estimate: Adnex | Risk) -> str:

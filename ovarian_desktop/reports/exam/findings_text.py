@@ -8,9 +8,9 @@ from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.declaration import Field, Kind, Place
 from ovarian_desktop.exam.earlier import EarlierLesion
 from ovarian_desktop.exam.exam import parse_texts
-from ovarian_desktop.exam.fields import FIELDS, PER_LESION, fields_at
+from ovarian_desktop.exam.fields import FIELDS, PER_LESION, SIDES, fields_at
 from ovarian_desktop.exam.findings import Findings
-from ovarian_desktop.exam.listing import written
+from ovarian_desktop.exam.listing import sentence, upper_first, written
 from ovarian_desktop.exam.sizes import diameters, mean_diameter, volume_ml
 from ovarian_desktop.reports.exam.remarks import millilitres
 
@@ -48,14 +48,14 @@ def history(findings: Findings, own_fields: Sequence[Field] = ()) -> str:
 
 def technique(findings: Findings) -> str:
     values = findings.values
-    limited = values.get("limitations", "") and as_typed(f"Limitations: {values['limitations']}")
+    limited = values.get("limitations", "") and sentence(f"Limitations: {values['limitations']}")
     route = _sentence(phrase(FIELDS["route"], values))
     return _paragraph(route, limited, _gaps(findings, fields_at(Place.TECHNIQUE)))
 
 
 def uterus(findings: Findings) -> str:
     values, fields = findings.values, [FIELDS["uterus"], FIELDS["endometrium_mm"]]
-    said = as_typed(values.get("uterus", "")), _sentence(phrase(fields[1], values))
+    said = sentence(values.get("uterus", "")), _sentence(phrase(fields[1], values))
     return _paragraph(*said, _gaps(findings, fields)) or "Not described."
 
 
@@ -71,11 +71,6 @@ def pelvis(findings: Findings, *, sides_known: bool = False) -> str:
     return _paragraph(_sentence(fluid, *_phrases(values, fields)), gaps) or "Not described."
 
 
-def as_typed(text: str) -> str:
-    """The examiner's words, with a full stop where others follow them."""
-    return f"{text}." if text and text[-1] not in ".?!" else text
-
-
 def size(mm: float) -> str:
     return " × ".join(map(written, diameters(mm))) + " mm"
 
@@ -87,7 +82,7 @@ def lesion_in_brief(values: Mapping[str, Any]) -> str:
 
 def earlier_lesion(earlier: EarlierLesion) -> str:
     values = parse_texts(earlier.texts)[0]
-    side = f"{values['side']} " if values.get("side") in ("left", "right") else ""
+    side = f"{values['side']} " if values.get("side") in SIDES else ""
     return f"the {side}{lesion_in_brief(values)} seen on {earlier.date}"
 
 
@@ -141,7 +136,7 @@ def _gaps(findings: Findings, fields: Sequence[Field]) -> str:
 
 def _sentence(*parts: str) -> str:
     text = ", ".join(filter(None, parts))
-    return text and f"{text[0].upper()}{text[1:]}."
+    return text and f"{upper_first(text)}."
 
 
 def _paragraph(*sentences: str) -> str:

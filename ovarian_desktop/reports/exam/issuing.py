@@ -6,13 +6,13 @@ from dataclasses import asdict, replace
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
 from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.assessment.results import Models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.earlier import by_lesion
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import NotGiven
 from ovarian_desktop.exam.parsing import Unreadable, parse
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import (
     CaseVersion,
     DoubtKind,
@@ -89,8 +89,7 @@ def add_ca125(
 
 
 def doubt_text(doubt: IdentityDoubt, exam: Exam) -> str:
-    patient_id = exam.patient.get("patient_id", "").strip()
-    return _DOUBTS[doubt.kind].format(id=patient_id, known=doubt.known, on=doubt.on)
+    return _DOUBTS[doubt.kind].format(id=exam.patient_id, known=doubt.known, on=doubt.on)
 
 
 def issued_with(assessment: Assessment) -> Issued:

@@ -77,8 +77,6 @@ class Standing(NamedTuple):
     amendment: Sequence[str] = ()
     signature: str = ""
     """Without one, the page has a line to sign on."""
-    final: bool = False
-    """It is signed, and neither superseded nor withdrawn."""
 
 
 @dataclass(frozen=True)
@@ -96,10 +94,6 @@ class ExamReport:
     standing: Standing = field(default_factory=Standing)
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     format: Literal[1] = 1
-
-    @property
-    def signed(self) -> bool:
-        return self.standing.final
 
     @property
     def footer(self) -> str:

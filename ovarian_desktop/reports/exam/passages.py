@@ -5,16 +5,17 @@ from datetime import date
 
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.growth import Change, Measurement
-from ovarian_desktop.assessment.plan import ACTIONS, Plan, PlanAction
+from ovarian_desktop.assessment.plan import PlanAction, examiners_plan
 from ovarian_desktop.exam.attachments import images_of
 from ovarian_desktop.exam.declaration import Field
 from ovarian_desktop.exam.exam import Exam
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, SIDES
 from ovarian_desktop.exam.findings import Findings, undescribed_sides
-from ovarian_desktop.exam.ovaries import SIDES, state_of
+from ovarian_desktop.exam.listing import sentence
+from ovarian_desktop.exam.ovaries import state_of
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.advice_wording import name_among, plan_text
-from ovarian_desktop.reports.exam.findings_text import as_typed, phrase
+from ovarian_desktop.reports.exam.findings_text import phrase
 from ovarian_desktop.reports.exam.growth_wording import change_text, size_chart
 from ovarian_desktop.reports.exam.page import Heading, Passage, PlottedScan
 from ovarian_desktop.reports.exam.top_line_wording import (
@@ -54,10 +55,10 @@ def with_own_words(
 ) -> list[Passage]:
     """The program's conclusion and plan, among what the examiner wrote."""
     values, plans = findings.values, [plan]
-    if action := values.get("own_action"):
-        own, reason = Plan(ACTIONS[action], values.get("own_rescan_months")), "No reason is given."
+    if own := examiners_plan(values):
+        reason = "No reason is given."
         if "own_plan_reason" in values:
-            reason = as_typed(f"Reason: {values['own_plan_reason']}")
+            reason = sentence(f"Reason: {values['own_plan_reason']}")
         plans = [
             _passage("Examiner's plan", reason, lead=plan_text(own, own=True)),
             plan._replace(heading="Plan by the guidelines"),
@@ -86,13 +87,12 @@ def findings_of(
         _passage("Uterus", findings_text.uterus(first)),
     ]
     for side in (*SIDES, "uncertain", None):
-        heading = f"{side.capitalize()} ovary" if side in SIDES else "Adnexa"
         if side in undescribed:
-            passages.append(_passage(heading, "Not described."))
+            passages.append(_passage(_organ(side, "ovary"), "Not described."))
         for at, findings in enumerate(lesions):
             if findings.values.get("side") == side:
                 change = changes[at] if changes else None
-                lesion = _lesion(heading, lesions, at, change)
+                lesion = _lesion(side, lesions, at, change)
                 passages.append(lesion._replace(images=images_of(exam.lesions[at])))
     passages += [
         _passage("Pelvis", findings_text.pelvis(first, sides_known=not undescribed)),
@@ -101,16 +101,22 @@ def findings_of(
     return [each for each in passages if each.lines]
 
 
-def _lesion(heading: str, lesions: Sequence[Findings], at: int, change: Change | None) -> Passage:
+def _organ(side: str | None, organ: str) -> str:
+    return f"{side.capitalize()} {organ}" if side in SIDES else "Adnexa"
+
+
+def _lesion(
+    side: str | None, lesions: Sequence[Findings], at: int, change: Change | None
+) -> Passage:
     if not lesions[at].has_lesion:
-        return _passage(heading, f"{_STATES[lesions[at].values['finding']]}.")
+        return _passage(_organ(side, "ovary"), f"{_STATES[lesions[at].values['finding']]}.")
     text = findings_text.lesion(lesions[at])
     if sum(each.has_lesion for each in lesions) > 1:
         text = f"{name_among(lesions, at)}: {text}"
     points = zip(size_chart(change), change.scans, strict=True) if change else ()
     scans = [PlottedScan(*point, _measured(scan, point.mm)) for point, scan in points]
     # A lesion may lie beside the ovary, as a hydrosalpinx does.
-    return Passage(heading.replace("ovary", "adnexa"), [text], scans=scans)
+    return Passage(_organ(side, "adnexa"), [text], scans=scans)
 
 
 def _in_brief(assessment: Assessment) -> Iterator[str]:
@@ -136,17 +142,17 @@ def _in_brief(assessment: Assessment) -> Iterator[str]:
             risk = f"Risk of malignancy {risk}"
         change = change_text(own.change) if own.change else ""
         line = f"{name}: {', '.join(filter(None, parts))}."
-        yield " ".join(filter(None, (line, as_typed(risk), change)))
+        yield " ".join(filter(None, (line, sentence(risk), change)))
 
 
 def _unmatched(assessment: Assessment) -> Iterator[str]:
     """Whoever referred her for an earlier lesion must read what became of it."""
     for earlier in assessment.unmatched:
         state = state_of(assessment.exam, earlier.texts.get("side", ""))
-        fate = (
+        status = (
             "No longer present" if state in ("none", "removed") else "Not compared with this scan"
         )
-        yield f"{fate}: {findings_text.earlier_lesion(earlier)}."
+        yield f"{status}: {findings_text.earlier_lesion(earlier)}."
 
 
 def _advised(assessment: Assessment, top: TopLineText) -> Iterator[str | None]:
@@ -155,9 +161,9 @@ def _advised(assessment: Assessment, top: TopLineText) -> Iterator[str | None]:
     if assessment.several or "not-assessable" in states:
         yield from top.lesions
     if assessment.plan is None:
-        yield as_typed(top.risk)
+        yield sentence(top.risk)
     elif "lesion" in states or assessment.flags:
-        yield as_typed(top.set_by)
+        yield sentence(top.set_by)
     yield from (*top.remarks, pending_ca125(assessment))
     # The rule does not read the uterus, and must not seem to clear a thick endometrium.
     if assessment.plan and assessment.plan.action < PlanAction.GYNAECOLOGIST:

@@ -7,13 +7,13 @@ from itertools import groupby
 from pydantic import TypeAdapter
 
 from ovarian_desktop.assessment.settings import Settings
+from ovarian_desktop.exam.changes import AnswerChange, changes
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
-from ovarian_desktop.exam.fields import ATTACHED, FIELDS, PERSONAL, label_of
-from ovarian_desktop.exam.listing import listed
-from ovarian_desktop.exam.ovaries import SIDES
-from ovarian_desktop.record.values import AnswerChange, Version, changes
+from ovarian_desktop.exam.fields import ATTACHED, FIELDS, PERSONAL, SIDES, label_of
+from ovarian_desktop.exam.listing import listed, sentence
+from ovarian_desktop.record.values import Version
 from ovarian_desktop.reports.exam.advice_wording import name_among, stored_headline
-from ovarian_desktop.reports.exam.findings_text import as_typed, lesion_in_brief, phrase
+from ovarian_desktop.reports.exam.findings_text import lesion_in_brief, phrase
 from ovarian_desktop.reports.exam.page import LOGO, ExamReport, Passage, Result, Standing
 from ovarian_desktop.reports.exam.passages import findings_of, heading_of, with_own_words
 from ovarian_desktop.reports.exam.report import made_up, with_letterhead
@@ -54,7 +54,7 @@ def saved_report(
 def _standing(version: Version, earlier: Sequence[Version], latest: int) -> Standing:
     number, notices = version.of.number, dict[str, str]()
     if version.withdrawn:
-        notices["WITHDRAWN"] = as_typed(f"WITHDRAWN: {version.withdrawn}")
+        notices["WITHDRAWN"] = sentence(f"WITHDRAWN: {version.withdrawn}")
     if number < latest:
         notices["SUPERSEDED"] = f"SUPERSEDED by version {latest}."
     if signed := version.signature:
@@ -65,7 +65,7 @@ def _standing(version: Version, earlier: Sequence[Version], latest: int) -> Stan
         signature = f"Entered by {version.saved_by} on {version.saved_at.astimezone():%Y-%m-%d}."
     mark = ", ".join((f"case {version.of.case}, version {number}", *notices))
     amendment = list(_amendment(version, earlier)) if earlier else []
-    return Standing(mark, [*notices.values()], amendment, signature, bool(signed and not notices))
+    return Standing(mark, [*notices.values()], amendment, signature)
 
 
 def _amendment(version: Version, earlier: Sequence[Version]) -> Iterator[str]:
@@ -74,7 +74,7 @@ def _amendment(version: Version, earlier: Sequence[Version]) -> Iterator[str]:
     since = [each for each in (version, *earlier) if each.of.number > before.of.number]
     title = f"Amended report, version {version.of.number}."
     reasons = "; ".join(dict.fromkeys(each.reason for each in reversed(since) if each.reason))
-    yield f"{title} {as_typed(f'Reason: {reasons}')}" if reasons else title
+    yield f"{title} {sentence(f'Reason: {reasons}')}" if reasons else title
     first, *others = [*_changed(before.exam, version.exam)] or ["the results, but no answer."]
     yield f"Changed since version {before.of.number}: {first}"
     yield from others
@@ -154,7 +154,7 @@ def _from_results(version: Version) -> ExamReport:
     )
     summary = with_own_words(
         lesions[0],
-        Passage("Conclusion", [as_typed(basis)] if basis else [], issued.top_line),
+        Passage("Conclusion", [sentence(basis)] if basis else [], issued.top_line),
         Passage("Plan", [notes] if notes else [], step or "None was recorded"),
     )
     return ExamReport(

@@ -10,7 +10,7 @@ from ovarian_desktop.assessment.advice import Advice
 from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import NotGiven
-from ovarian_desktop.exam.listing import written
+from ovarian_desktop.exam.listing import upper_first, written
 from ovarian_desktop.exam.parsing import AsTyped
 from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.reports.exam.advice_wording import DESCRIPTORS, model_name
@@ -121,9 +121,8 @@ def adnex_shares(score: Adnex) -> list[tuple[str, str, float]]:
 
 @_described.register
 def _orads(score: Orads, _: Score, row: ScoreRow) -> ScoreRow:
-    reading = row_text(score)
+    reading = upper_first(row_text(score))
     details = (f"By {GUIDELINE} alone: {management_text(score)}.", *label_notes(score))
-    reading = reading[0].upper() + reading[1:]
     return ScoreRow(row.name, str(score.category), reading, row.refers, details)
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.models.file import load_model
 from ovarian_desktop.models.shipped import RISK_MODELS, TYPE_MODEL, shipped_path
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.columns import Cell, lesion_records
 

@@ -23,7 +23,7 @@ def destination(clinic: Clinic, version: Version) -> tuple[Server, ImagingStudy]
         raise Refusal("A simulated patient's report is never sent.")
     if not version.signature:
         raise Refusal("Sign the report before you send it.")
-    if version.withdrawn or clinic.cases.versions(version.of.case)[0].of != version.of:
+    if version.withdrawn or clinic.cases.version(version.of.case).of != version.of:
         raise Refusal("A report that is withdrawn or superseded is not sent.")
     return servers.pacs, linked_study(version.exam)
 

@@ -13,7 +13,7 @@ from ovarian_desktop.assessment.reasons import women_in_100
 from ovarian_desktop.assessment.settings import RMI_CUT_OFFS
 from ovarian_desktop.exam.fields import label_of
 from ovarian_desktop.exam.findings import EXAM, Needs
-from ovarian_desktop.exam.listing import listed, written
+from ovarian_desktop.exam.listing import listed, lower_first, sentence, upper_first, written
 from ovarian_desktop.reports.exam import orads_wording
 from ovarian_desktop.reports.exam.advice_notes import flag_sentences, notes
 from ovarian_desktop.reports.exam.advice_wording import (
@@ -26,7 +26,7 @@ from ovarian_desktop.reports.exam.advice_wording import (
     plan_text,
 )
 from ovarian_desktop.reports.exam.reason_wording import why
-from ovarian_desktop.scores.bands import BAND_EDGES, REFERRAL_RISK, percent
+from ovarian_desktop.scores.bands import BAND_EDGES, REFERRAL_RISK, Band, percent
 from ovarian_desktop.scores.orads import Orads
 
 _FLAGS = {
@@ -105,10 +105,6 @@ def top_line_text(assessment: Assessment, *, changes: bool = True) -> TopLineTex
     return TopLineText(headline, action, when, risk, set_by, flags, lesions, remarks)
 
 
-def sentence(text: str) -> str:
-    return text if text.endswith(("?", ".")) else f"{text}."
-
-
 def lesion_plans(assessment: Assessment) -> Iterator[str]:
     """Each lesion's own plan if there are several, and each ovary that is not simply normal."""
     for position, own in enumerate(assessment.advice):
@@ -162,11 +158,10 @@ def _headline(assessment: Assessment, lead: int) -> str:
         found = _without_band(assessment)
     if not concerns:
         return found
-    first = listed(concerns)
-    rest = found[0].lower() + found[1:]
+    rest = lower_first(found)
     if all(own.finished for own in assessment.advice) and not values.get("pregnant"):
         rest = f"otherwise {rest}"
-    return f"{first[0].upper()}{first[1:]}; {rest}"
+    return f"{upper_first(listed(concerns))}; {rest}"
 
 
 def _without_band(assessment: Assessment) -> str:
@@ -174,7 +169,7 @@ def _without_band(assessment: Assessment) -> str:
     if "not-assessable" in findings:
         return "Not assessable"
     if any(each.category > 1 for each in assessment.advice):
-        return "Low risk"
+        return BANDS[Band.LOW]
     if "lesion" in findings:
         return "Physiological finding"
     both = not assessment.undescribed and set(findings) == {"none"}
@@ -228,7 +223,7 @@ def pending_ca125(assessment: Assessment) -> str | None:
         if value is None
         else f"{'Above' if rises else 'Below'} {value} U/mL: {words}."
         for value, rises, action in points
-        for words in [ACTION_SENTENCES[action][0].lower() + ACTION_SENTENCES[action][1:]]
+        for words in [lower_first(ACTION_SENTENCES[action])]
     )
     return " ".join((state, *changes))
 

@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QLayout, QWidget
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic, models_in_use
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.record.values import SHORTEST_PASSWORD
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui.widgets.forms import WIDTH, Control, FormDialog

@@ -103,7 +103,7 @@ class JointPage(QWidget):
         self.view.show_document(document)
         self.go.setText(_ACTIONS[stage])
         self._questions.setVisible(stage == "summarise")
-        self.add.setVisible(_ACTIONS[stage] != _ADD and stage != "fit")
+        self.add.setVisible(stage in ("summarise", "check"))
         self.copy.setVisible(stage != "summarise")
         for each in (self.report, self.export):
             each.setVisible(stage == "fit")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QMenu, QWidget
 
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exchange.tables.importing import Imported
+from ovarian_desktop.models.file import SUFFIX
 from ovarian_desktop.progress import Progress, portion
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.reports.document import Document
@@ -125,7 +126,7 @@ class ValidatePage(QWidget):
         self._outdate()
 
     def _choose_model(self) -> None:
-        kinds = "Models (*.ovmodel);;All files (*)"
+        kinds = f"Models (*{SUFFIX});;All files (*)"
         if chosen := QFileDialog.getOpenFileName(self, "Add a model file", "", kinds)[0]:
             self.models.add(Path(chosen), Path(chosen).name)
 

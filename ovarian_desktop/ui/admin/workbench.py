@@ -38,7 +38,7 @@ from ovarian_desktop.ui.widgets.inputs import where_to_put_folder, where_to_save
 from ovarian_desktop.ui.widgets.messages import ask
 from ovarian_desktop.ui.widgets.panels import EmptyState, ProgressRow, column
 from ovarian_desktop.ui.widgets.text import NoticeLabel, button
-from ovarian_desktop.ui.widgets.worker import Worker
+from ovarian_desktop.ui.widgets.worker import Worker, abandon_work
 
 Result = TypeVar("Result")
 
@@ -125,8 +125,7 @@ class Workbench(QWidget):
     def _put(self, step: Step, page: QWidget | None) -> None:
         place = self._places[step]
         if old := self.pages.pop(step, None):
-            for worker in old.findChildren(Worker):
-                worker.abandon()
+            abandon_work(old)
             place.removeWidget(old)
             old.deleteLater()
         if page:

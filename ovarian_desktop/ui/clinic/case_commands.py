@@ -73,7 +73,7 @@ class CaseCommands(QWidget):
         """On the exam screen, where its results are worked out afresh."""
         case = self._latest.of.case  # saving the open exam may move the list
         if self.open.isEnabled() and self._saving.may_discard():
-            self._open_exam.open(self._clinic.cases.versions(case)[0])
+            self._open_exam.open(self._clinic.cases.version(case))
             self._open_exam.wanted.emit()
 
     def _new_scan(self) -> None:

@@ -48,7 +48,7 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
 
     def added(assessment: Assessment) -> None:
         if here.case == version.of and not here.unsaved:
-            here.open(clinic.cases.versions(version.of.case)[0])
+            here.open(clinic.cases.version(version.of.case))
         login.cases_changed.emit()
         top = top_line_text(assessment)
         was, now = version.issued.results["advice"], exam_codes(assessment)
@@ -93,7 +93,7 @@ def late_ca125(login: Login, here: OpenExam, clinic: Clinic, version: Version) -
 
 
 def erase_patient(login: Login, here: OpenExam, clinic: Clinic, version: Version) -> None:
-    case, her_id = version.of.case, version.exam.patient.get("patient_id", "")
+    case, her_id = version.of.case, version.exam.patient_id
     found = clinic.erasure.traces(case)
     proof = her_id or str(case)
     questions: dict[str, Control] = {f"Type {proof} to confirm": line()}
@@ -107,9 +107,8 @@ def erase_patient(login: Login, here: OpenExam, clinic: Clinic, version: Version
         return clinic.erasure.erase(case, with_models=any(answers[1:]))
 
     def erased(gone: Traces) -> None:
-        on_screen = here.session.exam.patient.get("patient_id", "")
         if (here.case and here.case.case in gone.cases) or (
-            her_id and key_of_id(on_screen) == key_of_id(her_id)
+            her_id and key_of_id(here.session.exam.patient_id) == key_of_id(her_id)
         ):
             here.drop_draft()
             here.session.load(Exam())

@@ -75,7 +75,7 @@ class CasePanel(QStackedWidget):
         self._outcomes = clinic.outcomes.of_case(listed.case)
         self._scans = clinic.search.scans_of(listed.patient_id) or [listed]
         self.scans.show_rows(
-            [wording.scan_row(clinic.cases.versions(each.case)[0]) for each in self._scans]
+            [wording.scan_row(clinic.cases.version(each.case)) for each in self._scans]
         )
         self.views.setTabText(self.views.indexOf(self.scans), f"Her scans ({len(self._scans)})")
         self.title.setText("  ".join(filter(None, (listed.patient_id, listed.patient_name))))

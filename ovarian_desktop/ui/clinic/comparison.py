@@ -1,13 +1,12 @@
 """Where a plan rests, or should rest, on a comparison between her scans."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.assessment.plan import Plan
 from ovarian_desktop.exam.earlier import linked
 from ovarian_desktop.exam.exam import LESION_ID
+from ovarian_desktop.exam.fields import SIDES
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.ovaries import lesion_positions
 from ovarian_desktop.record.clinic import Clinic
@@ -29,10 +28,9 @@ def settle_same_lesions(window: QWidget, here: OpenExam) -> bool:
         for at in lesion_positions(exam := session.exam):
             texts, asked = exam.lesions[at], (earlier.lesion_id, at)
             sides = {texts.get("side"), earlier.texts.get("side")}
-            if texts.get("earlier_mm") or sides == {"left", "right"} or asked in here.confirmed:
+            if texts.get("earlier_mm") or sides == set(SIDES) or asked in here.confirmed:
                 continue
-            lesions = (*exam.lesions[:at], linked(texts, earlier), *exam.lesions[at + 1 :])
-            tied = replace(exam, lesions=lesions)
+            tied = exam.with_lesion(at, linked(texts, earlier))
             plan = assess_exam(tied, session.models, session.settings, session.history).plan
             if not (plan and _is_more_urgent(plan, session.assessment.plan)):
                 continue
@@ -52,7 +50,7 @@ def settle_same_lesions(window: QWidget, here: OpenExam) -> bool:
 
 def later_comparisons(clinic: Clinic, version: Version) -> str:
     """A warning, if later exams took their change in size from this one."""
-    her = clinic.patients.known(version.exam.patient.get("patient_id", ""))
+    her = clinic.patients.known(version.exam.patient_id)
     own = {texts.get(LESION_ID) for texts in version.exam.lesions}
     day = version.exam.findings()[0].values.get("exam_date")
     scans = (scan for each in (her.lesions if her else ()) if each.id in own for scan in each.scans)

@@ -20,7 +20,7 @@ def is_new_exam(
     exam = here.session.exam
     if not any(each.kind in _OF_AN_AMENDMENT for each in clinic.patients.doubts(exam, amends)):
         return False
-    saved = clinic.cases.versions(amends.case)[0].exam
+    saved = clinic.cases.version(amends.case).exam
     question = (
         f"This may be another woman's exam, or another day's.\n\n"
         f"Case {amends.case} was saved as: {who(saved)}.\nIt now reads: {who(exam)}."

@@ -115,7 +115,7 @@ class OpenExam(QObject):
         """It may have been signed or withdrawn in the Cases tab."""
         if (clinic := self._login.clinic) and self.version:
             with suppress(Refusal):
-                self.version = clinic.cases.versions(self.version.of.case)[-self.version.of.number]
+                self.version = clinic.cases.version(*self.version.of)
             self.changed.emit()
 
     def _begin(self) -> None:

@@ -32,19 +32,16 @@ class PatientRecall(QObject):
             signal.connect(self._offer_lesions)
 
     def _begin(self) -> None:
-        self._id, self._day, self._filled = self._typed_id(), None, {}
+        self._id, self._day, self._filled = self._session.exam.patient_id, None, {}
         self._day = self._exam_date()
 
     def _edited(self) -> None:
-        other_id, day = self._typed_id() != self._id, self._exam_date()
+        other_id, day = self._session.exam.patient_id != self._id, self._exam_date()
         if other_id or day != self._day:
-            self._id, self._day = self._typed_id(), day
+            self._id, self._day = self._session.exam.patient_id, day
             patient = self._offer_lesions()
             if other_id:
                 self._fill_in(patient)
-
-    def _typed_id(self) -> str:
-        return self._session.exam.patient.get("patient_id", "").strip()
 
     def _exam_date(self) -> date | None:
         """A date that is half typed must not undo "the same lesion"."""

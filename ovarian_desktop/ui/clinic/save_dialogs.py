@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.assessment.issued import exam_codes
 from ovarian_desktop.exam.attachments import apart_from
+from ovarian_desktop.exam.changes import changes
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import CaseVersion, Version, changes
+from ovarian_desktop.record.values import CaseVersion, Version
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui.clinic import identity
@@ -30,7 +31,7 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: boo
         if (as_new := identity.is_new_exam(window, clinic, here, amends)) is None:
             return
         if as_new:
-            saved = clinic.cases.versions(amends.case)[-amends.number].exam
+            saved = clinic.cases.version(*amends).exam
             here.session.edit(apart_from(here.session.exam, saved))
             amends = None
     if not (identity.may_save(window, clinic, here, amends) and settle_same_lesions(window, here)):
@@ -40,7 +41,7 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: boo
 
     def save(reason: str = "") -> Version:
         saved = save_exam(clinic, assessment, amends=amends, reason=reason, draft=draft, sign=sign)
-        return clinic.cases.versions(saved.case)[0]
+        return clinic.cases.version(saved.case)
 
     if not (amends or sign):
         here.saved_as(save())

@@ -103,7 +103,7 @@ class StatusLine(QWidget):
         self.unfinished.setVisible(unfinished > 0)
 
     def _patient_id(self) -> str:
-        return self._open_exam.session.exam.patient.get("patient_id", "")
+        return self._open_exam.session.exam.patient_id
 
     def _drafted(self, cause: str) -> None:
         self._note(_Fault.DRAFT, cause)

@@ -8,9 +8,9 @@ from typing import Any, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDialog, QListWidget, QListWidgetItem, QWidget
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.ui.account.login import Login
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import where_to_save
@@ -111,7 +111,6 @@ class ImportDialog(QDialog):
         self.worker.busy_changed.connect(self.go.setDisabled)
         self.worker.cancelled.connect(self._stopped)
         self.finished.connect(login.cases_changed)
-        self.finished.connect(login.backup.start)
         self._file_changed()
         self.resize(login.window.size() * 0.9)
         self.open()

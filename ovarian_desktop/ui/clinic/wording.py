@@ -5,10 +5,11 @@ from typing import Any
 
 from ovarian_desktop.assessment.issued import LSSVM
 from ovarian_desktop.exam.attachments import shown
+from ovarian_desktop.exam.changes import AnswerChange
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.fields import FIELDS, label_of
-from ovarian_desktop.exam.ovaries import SIDES, lesion_positions
-from ovarian_desktop.record.values import OUTCOMES, AnswerChange, Histology, Send, Version
+from ovarian_desktop.exam.fields import FIELDS, SIDES, label_of
+from ovarian_desktop.exam.ovaries import lesion_positions
+from ovarian_desktop.record.values import OUTCOMES, Histology, Send, Version
 from ovarian_desktop.reports.exam.advice_wording import (
     ACTION_WORDS,
     BANDS,

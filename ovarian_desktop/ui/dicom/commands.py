@@ -84,7 +84,7 @@ class DicomCommands(QObject):
     def _unlink_if_another(self) -> None:
         exam = self._session.exam
         study = study_of(exam)
-        if study and study.patient_id != exam.patient.get("patient_id", "").strip():
+        if study and study.patient_id != exam.patient_id:
             self._session.edit(unlinked(exam))
             self._screen.announce(
                 f"! The ID has changed, so the study of {study.patient_id} is unlinked, "

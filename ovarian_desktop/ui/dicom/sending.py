@@ -72,5 +72,5 @@ class UnsentDialog(QDialog):
     def _send(self) -> None:
         if (at := self.table.selected) is not None:
             with showing_refusals(self):
-                version = self._clinic.cases.versions(self._unsent[at].of.case)[0]
+                version = self._clinic.cases.version(self._unsent[at].of.case)
                 confirm_and_send(self, self._login, self._clinic, version)

@@ -36,8 +36,7 @@ def with_text(exam: Exam, slot: Slot, text: str) -> Exam:
 
     if lesion is None:
         return replace(exam, patient=changed(exam.patient))
-    lesions = (changed(each) if i == lesion else each for i, each in enumerate(exam.lesions))
-    return replace(exam, lesions=tuple(lesions))
+    return exam.with_lesion(lesion, changed(exam.lesions[lesion]))
 
 
 def not_asked(exam: Exam) -> dict[Slot, rules.NotAsked]:
@@ -66,8 +65,7 @@ class FormState:
         return answered
 
     def with_lesion(self, position: int, texts: Texts) -> Self:
-        lesions = (texts if at == position else each for at, each in enumerate(self.exam.lesions))
-        return self._with(replace(self.exam, lesions=tuple(lesions)))
+        return self._with(self.exam.with_lesion(position, texts))
 
     def with_ovary(self, side: str, state: str) -> Self:
         lesions = ovaries.lesions_on(self.exam, side) or self.displaced.get(side, ())

@@ -12,7 +12,8 @@ from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.declaration import Field, Level, Place
 from ovarian_desktop.exam.earlier import linked
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.ovaries import SIDES, lesion_positions, state_of
+from ovarian_desktop.exam.fields import SIDES
+from ovarian_desktop.exam.ovaries import lesion_positions, state_of
 from ovarian_desktop.exam.sizes import SIZES
 from ovarian_desktop.reports.exam.remarks import NOT_ASKED, doubt_text
 from ovarian_desktop.ui.exam import prompts

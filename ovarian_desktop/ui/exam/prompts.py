@@ -7,9 +7,9 @@ from ovarian_desktop.exam import rules
 from ovarian_desktop.exam.declaration import Choice, Field, Kind, Level
 from ovarian_desktop.exam.earlier import EarlierLesion
 from ovarian_desktop.exam.exam import LESION_ID, parse_texts
-from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.fields import FIELDS, SIDES
 from ovarian_desktop.exam.listing import written
-from ovarian_desktop.exam.ovaries import SIDES, lesion_positions
+from ovarian_desktop.exam.ovaries import lesion_positions
 from ovarian_desktop.reports.exam.findings_text import phrase
 from ovarian_desktop.ui.exam.boxes import date_text
 from ovarian_desktop.ui.session import Session

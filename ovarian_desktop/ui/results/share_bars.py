@@ -11,10 +11,10 @@ _GAP = 8
 
 
 class ShareBars(Picture):
-    def __init__(self, name: str, *, faint: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setFixedHeight(36)
-        self.faint = faint
+        self.faint = False
         self._bars: Sequence[tuple[str, str, float]] = ()
 
     def show_shares(self, bars: Sequence[tuple[str, str, float]]) -> None:

@@ -5,11 +5,12 @@ import pytest
 
 from ovarian_desktop.assessment.assess import assess_exam
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.earlier import by_lesion, linked
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.record.clinic import change_settings
-from ovarian_desktop.record.settings import Settings, load_settings, settings_file
+from ovarian_desktop.record.settings import load_settings, settings_file
 from ovarian_desktop.record.values import Waiting
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.issuing import (

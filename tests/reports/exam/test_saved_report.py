@@ -1,7 +1,7 @@
 from dataclasses import replace
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.reports.exam import findings_text
 from ovarian_desktop.reports.exam.issuing import issued_with, save_exam
 from ovarian_desktop.reports.exam.page import Standing, as_html, as_plain_text
@@ -24,10 +24,10 @@ def test_it_prints_with_the_words_and_the_logo_that_were_issued(clinic, monkeypa
     monkeypatch.setattr(findings_text, "lesion", lambda *_: "reworded since")
     assert as_html(replace(saved(clinic), standing=Standing())) == as_html(issued)
     assert saved(clinic).pictures == {"logo": b"logo"}
-    assert ("DRAFT" in saved(clinic).footer, saved(clinic).signed) == (True, False)
+    assert "DRAFT" in saved(clinic).footer
     clinic.cases.sign(version)
     assert "DRAFT" not in as_plain_text(saved(clinic)) + saved(clinic).footer
-    assert saved(clinic).signed
+    assert "Signed by admin" in as_plain_text(saved(clinic))
 
 
 def test_an_amendment_says_what_changed_since_the_signed_version_but_not_whose_name(clinic):
@@ -43,9 +43,9 @@ def test_an_amendment_says_what_changed_since_the_signed_version_but_not_whose_n
         "Left side: Lesion size from 45 mm to 48 mm.",
         "The plan by the guidelines was: No follow-up.",
     ]
-    assert ("SUPERSEDED" in saved(clinic, 1).footer, saved(clinic, 1).signed) == (True, False)
+    assert "SUPERSEDED" in saved(clinic, 1).footer
     clinic.cases.withdraw(1, "wrong patient")
-    assert ("WITHDRAWN" in saved(clinic).footer, saved(clinic).signed) == (True, False)
+    assert "WITHDRAWN" in saved(clinic).footer
 
 
 def test_an_exam_without_a_stored_report_prints_its_stored_results_and_is_no_draft(clinic):

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.locations import TRAINED_MODELS
 from ovarian_desktop.record.clinic import models_in_use
-from ovarian_desktop.record.settings import Settings, save_settings
+from ovarian_desktop.record.settings import save_settings
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.training.checks import results_of, summary
 from ovarian_desktop.research.training import activation

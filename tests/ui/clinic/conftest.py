@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from ovarian_desktop.record.settings import Settings
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.ui.clinic.menu import ClinicMenu
 from ovarian_desktop.ui.clinic.worklists import WORKLISTS
 from ovarian_desktop.ui.session import Session

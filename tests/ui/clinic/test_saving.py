@@ -4,12 +4,12 @@ import sys
 from PySide6.QtCore import Qt
 
 from ovarian_desktop.assessment.results import demonstration_models
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.models.file import to_bytes
 from ovarian_desktop.record import cases, drafts
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import record_exists
-from ovarian_desktop.record.settings import Settings
 from ovarian_desktop.refusal import Refusal
 from tests.record.examples import ADMIN, save
 

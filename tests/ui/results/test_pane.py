@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.variables import SYMBOLS
-from ovarian_desktop.record.settings import Settings, load_settings, save_settings
+from ovarian_desktop.record.settings import load_settings, save_settings
 from ovarian_desktop.reports.exam.assess_file import assess_file
 from ovarian_desktop.scores.bands import percent
 from ovarian_desktop.ui import session as session_module
