@@ -33,6 +33,11 @@ class Plan(NamedTuple):
     today: bool = False
     """She is to be seen today."""
 
+    def is_more_urgent_than(self, other: "Plan | None") -> bool:
+        if other is None or self.action != other.action:
+            return other is None or self.action > other.action
+        return self.months is not None and (other.months is None or self.months < other.months)
+
     def due(self, scanned: date) -> date | None:
         if self.months is None:
             return None

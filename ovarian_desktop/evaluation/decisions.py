@@ -111,7 +111,7 @@ def _mean_gain(found: int, alarms: int, cases: int, threshold: float) -> Estimat
     """The mean of a gain that is 1, −t / (1 − t) or 0 for each case, with its 95% interval.
 
     The interval is Wald's with z²/2 cases added to each of the two counts, as Agresti and Coull
-    do for a share: the plain one has no width while no cancer is missed, and so is far too sure.
+    do for a share: the plain one has no width while no cancer is missed, and so is far too narrow.
     """
     harm, added = threshold / (1 - threshold), Z95**2 / 2
     shares = (np.array([found, alarms]) + added) / (cases + 3 * added)

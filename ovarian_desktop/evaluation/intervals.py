@@ -40,7 +40,7 @@ def proportion(count: int, total: int) -> Estimate | None:
 
 
 def wilson(count: int, total: int) -> Estimate:
-    """A share with Wilson's interval, which stays honest at 0% and 100%."""
+    """A share with Wilson's interval, which still has a width at 0% and 100%."""
     share = count / total
     centre = (count + Z95**2 / 2) / (total + Z95**2)
     reach = Z95 * sqrt(count * (1 - share) + Z95**2 / 4) / (total + Z95**2)

@@ -1,7 +1,7 @@
 """Forward selection of inputs by the evidence (sections 3.2.2 and 4.2)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -99,9 +99,7 @@ class _LinearSearch:
         self.moments = Moments.of(linear_factor(cases.inputs.shape[1]), cases)
 
     def score(self, columns: list[int]) -> _Scored:
-        kept = [*columns, -1]
-        part = replace(self.moments, products=self.moments.products[np.ix_(kept, kept)])
-        evidence = Spectrum.of_factor(part).evidence()
+        evidence = Spectrum.of_factor(self.moments.columns(columns)).evidence()
         return _Scored(columns, evidence.log_evidence, evidence.gamma)
 
     def extend(self, model: _Scored, left: list[int], tick: Callable[[], None]) -> _Scored:

@@ -120,7 +120,7 @@ class _Search:
 
 def _pairs_in_order(scores: Floats, positive: Flags) -> NDArray[np.int64]:
     """For each row of scores, the Mann–Whitney count of positive cases above negative ones."""
-    # The label rides in each score's last bit, since sorting is several times faster than argsort.
+    # Each score's last bit holds its label, since sorting is several times faster than argsort.
     tagged = (scores.view(np.int64) & ~1) | positive
     tagged.view(np.float64).sort(axis=1)
     count = int(positive.sum())

@@ -88,7 +88,7 @@ def _weights(X: Floats, y: Flags, kernel: str) -> Floats:
         bounds=[(None, _LARGEST_LOG_WEIGHT)] * Z.shape[1],
         options={"ftol": 2e-5},
     )
-    # The evidence is blind to a constant input, which could keep its starting weight.
+    # The evidence does not depend on a constant input, which could keep its starting weight.
     return np.where(plain.standardiser.gain > 0, np.exp(found.x), 0.0)
 
 

@@ -1,6 +1,6 @@
 """Level 2: γ, from the eigenvalues of the centred kernel matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 from typing import Self
 
@@ -54,6 +54,11 @@ class Moments:
             products[:, :-1] = products[:, :-1] @ whitening
             products[:-1] = whitening.T @ products[:-1]
         return cls(len(cases), weight, np.append(origin @ whitening, 0) + sums / weight, products)
+
+    def columns(self, kept: list[int]) -> Self:
+        """Of these features, and the target."""
+        both = [*kept, -1]
+        return replace(self, means=self.means[both], products=self.products[np.ix_(both, both)])
 
 
 @dataclass(frozen=True, eq=False)

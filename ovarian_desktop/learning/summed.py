@@ -68,7 +68,7 @@ class Sums:
         return np.sqrt(self.squares / (self.moments.cases - 1))
 
     def columns(self, kept: list[int]) -> Self:
-        moments = _columns(self.moments, kept)
+        moments = self.moments.columns(kept)
         return replace(self, mean=self.mean[kept], squares=self.squares[kept], moments=moments)
 
 
@@ -104,7 +104,7 @@ def fit_sums(sums: Sums, rising: int | None, takes_offset: bool) -> LSSVM:
         slope = max(latent.weights[-1] * gain[-1], LEAST_SLOPE - 1)
         start = np.array([0, 1, 1 + slope])
         # Given the offset's weight, the others have the variance of a fit without it.
-        solution = _solve(_columns(moments, list(range(inputs))), evidence.gamma)
+        solution = _solve(moments.columns(list(range(inputs))), evidence.gamma)
         bias = float(latent.bias - slope * sums.mean[-1])
         latent = Latent(solution.latent.basis, latent.weights[:-1], bias)
     else:
@@ -172,13 +172,6 @@ def _solve(moments: Moments, gamma: float | None) -> Solution:
     inputs = len(moments.means) - 1
     no_cases = WeightedCases(np.empty((0, inputs)), np.empty(0), np.empty(0))
     return solve_on_moments(moments, linear_factor(inputs), gamma, no_cases)
-
-
-def _columns(moments: Moments, kept: list[int]) -> Moments:
-    both = [*kept, -1]
-    return replace(
-        moments, means=moments.means[both], products=moments.products[np.ix_(both, both)]
-    )
 
 
 def posterior_of(model: LSSVM) -> CalibratedPosterior:

@@ -23,7 +23,7 @@ _libraries = cache(ThreadpoolController)
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """numpy and scipy each bring a pool of threads, and on small matrices the two fight."""
+    """numpy and scipy each bring a pool of threads, and on small matrices they compete."""
     limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
     return limit
 

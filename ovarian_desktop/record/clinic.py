@@ -122,7 +122,7 @@ def change_settings(settings: Settings, clinic: Clinic | None) -> None:
     """Anyone may until there is a clinic record; from then on an administrator, and it is audited.
 
     The one exception is the first answer to whether this is an oncology centre. ADNEX needs it,
-    and the patient on the couch cannot wait for an administrator.
+    and an exam cannot wait for an administrator.
     """
     try:
         before = load_settings()

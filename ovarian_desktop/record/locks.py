@@ -47,7 +47,7 @@ def alone(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def staging(progress: Progress = silent) -> Iterator[Path]:
-    """A passing folder beside the record, from which one rename installs a whole new record.
+    """A temporary folder beside the record, from which one rename installs a whole new record.
 
     Only one exists at a time, so any other was left by a kill, and is removed. It is not from
     `tempfile`: what that makes is private to one Windows account.

@@ -41,6 +41,8 @@ class Score:
     """What `ovarian assess` writes of a result, by column."""
     facts: str = ""
     """The title of its page in resources/score_facts.toml."""
+    edition: str = ""
+    """Which publication of it this is. A report prints it after the name."""
     postmenopausal_cut_off: float | None = None
     """In place of `cut_off`, for a score that has two."""
 
@@ -80,12 +82,12 @@ def shown_scores() -> list[Score]:
     return sorted((each for each in SCORES.values() if each.line), key=attrgetter("line"))
 
 
-def _rmi(version: int, name: str, cut_off: int, line: int | None = None) -> Score:
+def _rmi(version: int, name: str, cut_off: int, **others: Any) -> Score:
     inputs, value = rmi.INPUTS[version], attrgetter("value")
     compute = partial(rmi.rmi, version=version)
     key = f"rmi{version}"
-    return Score(key, name, inputs, compute, cut_off, value, line=line, columns={key: value},
-                 facts="RMI")  # fmt: skip
+    return Score(key, name, inputs, compute, cut_off, value, columns={key: value}, facts="RMI",
+                 **others)  # fmt: skip
 
 
 def _adnex_outcome(position: int) -> Callable[[adnex.Adnex], float]:
@@ -98,21 +100,22 @@ _DECLARED = (
           cut_off=1, value=_IMPRESSIONS.index, grades=_IMPRESSIONS, is_model=False),
     Score("adnex", "ADNEX", (*adnex.INPUTS, "locules", "ca125"), adnex.adnex,
           cut_off=REFERRAL_RISK, value=attrgetter("risk"), is_risk=True, line=1, facts="ADNEX",
+          edition="2014",
           columns={"adnex_risk": attrgetter("risk"),
                    **{f"adnex_{name}": _adnex_outcome(at)
                       for at, name in enumerate(adnex.OUTCOMES)}}),
     Score("lr2", "LR2", lr2.INPUTS, lr2.lr2, cut_off=REFERRAL_RISK, is_risk=True, line=4,
-          facts="IOTA LR2", columns={"lr2_risk": float}),
+          facts="IOTA LR2", edition="2005", columns={"lr2_risk": float}),
     Score("simple_rules", "Simple Rules", (*simple_rules.INPUTS, "wall", "lesion_mm"),
           simple_rules.simple_rules, cut_off=1,
           value=lambda rules: simple_rules.RESULTS.index(rules.result),
-          grades=simple_rules.RESULTS, line=3, facts="Simple Rules",
+          grades=simple_rules.RESULTS, line=3, facts="Simple Rules", edition="2008",
           columns={"simple_rules": attrgetter("result"),
                    "simple_rules_features": lambda rules: " ".join(rules.features)}),
     Score("orads", "O-RADS", orads.INPUTS, orads.orads, cut_off=4,
           value=lambda result: result.category or None, is_model=False, line=2, facts="O-RADS",
-          columns={"orads": attrgetter("category")}),
-    _rmi(1, "RMI I", 200, line=5),
+          edition="US v2022", columns={"orads": attrgetter("category")}),
+    _rmi(1, "RMI I", 200, line=5, edition="1990"),
     _rmi(2, "RMI II", 200),
     _rmi(3, "RMI III", 200),
     _rmi(4, "RMI IV", 450),

@@ -233,7 +233,7 @@ def _histology_proposals(column: DataColumn, texts: list[str]) -> dict[str, str]
 def _unknown_codes(
     column: DataColumn, field: Field, coding: Coding, readings: Readings
 ) -> Iterator[ColumnQuestion]:
-    """Texts that are too common to be slips of the finger."""
+    """Texts that are too common to be typing errors."""
     unknown = [text for text, value in readings.items() if isinstance(value, Unreadable)]
     unknown = [text for text in unknown if text != SEVERAL_ANSWERS]
     # Codes that the user has explained still count, or the rarest of a set would never be asked.

@@ -19,6 +19,7 @@ from ovarian_desktop.reports.exam.page import LOGO, ExamReport, Result
 from ovarian_desktop.reports.exam.passages import findings_of, heading_of, summary_of
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.score_table import ScoreRow, score_rows, withheld
+from ovarian_desktop.scores.registry import shown_scores
 
 
 def exam_report(
@@ -96,7 +97,12 @@ def _models(
 def _published(findings: Findings) -> str:
     settings = {None: "", True: ", for an oncology centre", False: ", for a general centre"}
     setting = settings[findings.values.get("oncology_centre")]
-    return f"ADNEX 2014{setting}; O-RADS US v2022; Simple Rules 2008; LR2 2005; RMI I 1990."
+    editions = (
+        f"{score.name} {score.edition}{setting if 'oncology_centre' in score.inputs else ''}"
+        for score in shown_scores()
+        if score.edition
+    )
+    return f"{'; '.join(editions)}."
 
 
 def _score(row: ScoreRow) -> Result:

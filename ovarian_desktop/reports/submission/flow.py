@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ovarian_desktop.exam.listing import upper_first
 from ovarian_desktop.reports.charts import Chart, Key
 from ovarian_desktop.reports.document import Figure
 from ovarian_desktop.research.training.cases import Cases
@@ -74,9 +75,7 @@ def flow_figure(cases: Cases) -> Figure:
     read = [f"{count:,} rows of {source}" for source, count in cases.rows_read.items()]
     if len(read) == 1:  # A file's name means nothing to a journal's readers.
         read = [f"{sum(cases.rows_read.values()):,} rows read"]
-    reasons = [
-        f"{reason[0].upper()}{reason[1:]}: {len(left):,}" for reason, left in cases.left_out.items()
-    ]
+    reasons = [f"{upper_first(reason)}: {len(left):,}" for reason, left in cases.left_out.items()]
     total = sum(map(len, cases.left_out.values()))
     analysed = [f"{len(cases):,} lesions analysed"]
     if any("patient_id" in lesion.values for lesion in cases.findings):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ovarian_desktop.evaluation.intervals import Estimate
-from ovarian_desktop.exam.listing import listed
+from ovarian_desktop.exam.listing import listed, lower_first
 from ovarian_desktop.reports.results import ResultsReport
 from ovarian_desktop.reports.training.cases import implausible_field
 from ovarian_desktop.reports.wording import decimal, decimal_interval, p_phrase
@@ -79,7 +79,7 @@ def fitness(checks: ActivationChecks) -> str:
 
 
 def fitness_of(failed: Collection[str], subject: str = "It") -> str:
-    if titles := [title[0].lower() + title[1:] for each, title in TITLES.items() if each in failed]:
+    if titles := [lower_first(title) for each, title in TITLES.items() if each in failed]:
         return f"{subject} fails these activation checks: {listed(titles)}."
     return f"{subject} passes the activation checks."
 

@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from ovarian_desktop.assessment.assess import assess_exam
-from ovarian_desktop.assessment.plan import Plan
 from ovarian_desktop.exam.earlier import linked
 from ovarian_desktop.exam.exam import LESION_ID
 from ovarian_desktop.exam.fields import SIDES
@@ -32,7 +31,7 @@ def settle_same_lesions(window: QWidget, here: OpenExam) -> bool:
                 continue
             tied = exam.with_lesion(at, linked(texts, earlier))
             plan = assess_exam(tied, session.models, session.settings, session.history).plan
-            if not (plan and _is_more_urgent(plan, session.assessment.plan)):
+            if not (plan and plan.is_more_urgent_than(session.assessment.plan)):
                 continue
             question = (
                 f"Is {entry_name(exam, at)} the same as {earlier_lesion(earlier)}?\n\n"
@@ -59,9 +58,3 @@ def later_comparisons(clinic: Clinic, version: Version) -> str:
         f"Her scans since ({later}) were compared with this one, and keep that comparison. "
         "Open them, and check the earlier size and the plan."
     )
-
-
-def _is_more_urgent(plan: Plan, than: Plan | None) -> bool:
-    if than is None or plan.action != than.action:
-        return than is None or plan.action > than.action
-    return plan.months is not None and (than.months is None or plan.months < than.months)

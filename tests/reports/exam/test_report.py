@@ -126,3 +126,10 @@ def test_the_risk_and_the_cut_off_compare_as_the_decision_says(step):
     words = risk_wording(risk, assessment)
     shown, cut_off = map(float, re.findall(r"([\d.]+)%", f"{words.malignant} {words.decision}"))
     assert (shown >= cut_off) == ("classed malignant" in words.decision) == (step == 0)
+
+
+def test_it_names_the_edition_of_each_score():
+    assert exam_report(assessed(answers())).versions.endswith(
+        "ADNEX 2014, for a general centre; O-RADS US v2022; Simple Rules 2008; LR2 2005; "
+        "RMI I 1990."
+    )
