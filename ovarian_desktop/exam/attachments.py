@@ -1,7 +1,7 @@
 """What an exam carries beside its answers: the hospital's study, and each lesion's key images."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
@@ -88,24 +88,26 @@ def with_study(exam: Exam, study: ImagingStudy | None) -> Exam:
         patient[LINKED_STUDY] = json.dumps(asdict(study))
     before = study_of(exam)
     if not (before and study and before.uid == study.uid):
-        for at, lesion in enumerate(exam.lesions):
-            own = [id for id in images_of(lesion) if not id.startswith(FROM_STUDY)]
-            exam = with_images(exam, at, own)
+        exam = _keeping_images(exam, lambda id: not id.startswith(FROM_STUDY))
     return replace(exam, patient=patient)
 
 
-def unlinked(exam: Exam) -> Exam:
-    """Without its study, and without what that filled in, unless it has been edited since."""
+def own_texts(exam: Exam) -> Texts:
+    """Without what its study filled in, unless that has been edited since."""
     brought = (study_of(exam) or ImagingStudy()).answers.items()
-    own = {name: text for name, text in exam.patient.items() if (name, text) not in brought}
-    return with_study(replace(exam, patient=own), None)
+    return {name: text for name, text in exam.patient.items() if (name, text) not in brought}
+
+
+def for_another_id(exam: Exam) -> Exam:
+    """Unlinked. Every image leaves, a pasted one too: a scanner writes her ID into the picture."""
+    unlinked = with_study(replace(exam, patient=own_texts(exam)), None)
+    return _keeping_images(unlinked, lambda _: False)
 
 
 def apart_from(exam: Exam, saved: Exam) -> Exam:
     """A saved exam that is reused for a new one leaves its study and its images behind."""
-    old = {id for lesion in saved.lesions for id in images_of(lesion)}
-    for at, lesion in enumerate(exam.lesions):
-        exam = with_images(exam, at, [id for id in images_of(lesion) if id not in old])
+    old = all_images(saved)
+    exam = _keeping_images(exam, lambda id: id not in old)
     if (study := study_of(exam)) is None or study != study_of(saved):
         return exam
     own = {
@@ -116,6 +118,16 @@ def apart_from(exam: Exam, saved: Exam) -> Exam:
 
 def images_of(lesion: Texts) -> list[str]:
     return lesion.get(KEY_IMAGES, "").split()
+
+
+def all_images(exam: Exam) -> list[str]:
+    return [id for lesion in exam.lesions for id in images_of(lesion)]
+
+
+def _keeping_images(exam: Exam, stays: Callable[[str], bool]) -> Exam:
+    for at, lesion in enumerate(exam.lesions):
+        exam = with_images(exam, at, list(filter(stays, images_of(lesion))))
+    return exam
 
 
 def with_images(exam: Exam, position: int, images: Sequence[str]) -> Exam:

@@ -114,10 +114,9 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
             AND patient NOT IN (SELECT key FROM patients WHERE key != :patient)""",
             her,
         )
-    # A saved exam's images go with it. In an exam that was filed under her by mistake, those from
-    # her study are hers, and the others are the other woman's.
+    # A saved exam's images go with it. Any that was attached under her ID may show her name.
     db.execute(
-        """DELETE FROM images WHERE patient = :patient AND (exam IS NULL OR study != '')
+        """DELETE FROM images WHERE patient = :patient
         OR exam IS NULL AND draft IN (SELECT id FROM exam_drafts WHERE patient = :patient)""",
         her,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ovarian_desktop.exam.attachments import (
     FROM_STUDY,
     KeyImage,
-    images_of,
+    all_images,
     study_of,
     typed_patient,
 )
@@ -49,9 +49,10 @@ class Images(Topic):
 
 
 def keep_with(db: Connection, case: int, exam: Exam) -> None:
-    linked = study_of(exam)
-    for id in (id for lesion in exam.lesions for id in images_of(lesion)):
-        found = db.execute("SELECT exam, study FROM images WHERE id = ?", (id,)).fetchone()
+    linked, her = study_of(exam), key_of_id(exam.patient_id)
+    query = "SELECT exam, study FROM images WHERE id = ? AND patient = ?"
+    for id in all_images(exam):
+        found = db.execute(query, (id, her)).fetchone()
         if not found or found[0] not in (None, case) or found[1] not in ("", linked and linked.uid):
             raise Refusal(
                 "A key image is no longer in the record, or belongs to another exam. "

@@ -38,10 +38,12 @@ class Pacs(Topic):
             rows = db.execute(f"{_SENDS} WHERE sent_at IS NULL AND {_TO_BE_SENT} ORDER BY exam")
             return [_send(*row) for row in rows]
 
-    def send_of(self, of: CaseVersion) -> Send | None:
+    def sends(self, case: int) -> list[Send]:
         with self._account.reading() as db:
-            row = db.execute(f"{_SENDS} WHERE exam = ? AND number = ?", of).fetchone()
-            return _send(*row) if row else None
+            return [_send(*row) for row in db.execute(f"{_SENDS} WHERE exam = ?", (case,))]
+
+    def send_of(self, of: CaseVersion) -> Send | None:
+        return next((send for send in self.sends(of.case) if send.of == of), None)
 
     def begin(self, of: CaseVersion, to: str) -> Send:
         """Before the connection is made, so that even a crash leaves a trace and the same UIDs."""

@@ -41,7 +41,7 @@ class ReportCommands:
         menus.add(menu, "Si&gn the report…", "Ctrl+Shift+S", self.sign)
         menus.add(menu, "&Report…", "Ctrl+P", self.preview)
         menus.add(menu, "&Copy the report as text", "F9", self.copy)
-        menus.add(menu, "Sen&d the report to the PACS…", "Ctrl+E", self.send)
+        menus.add(menu, "Sen&d the report to the PACS…", "Ctrl+Shift+P", self.send)
 
     def sign(self) -> None:
         with showing_refusals(self._login.window):

@@ -71,7 +71,6 @@ class Window(QMainWindow):
         self.locking = Locking(login, self.open_exam)
         self.status = StatusLine(login, self.open_exam, saving.sign_in)
         self.exam = ExamScreen(session)
-        # Before the recall, so that one patient's details have left when the next one's come.
         self.dicom = DicomCommands(login, saving, self.exam)
         self.recall = PatientRecall(login, self.open_exam)
         self.cases = Gate(login, "Saved exams", saving.sign_in, self._cases_tab)

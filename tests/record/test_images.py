@@ -47,8 +47,9 @@ def test_the_record_itself_keeps_an_image_from_another_patient_or_exam(clinic):
         with pytest.raises(Refusal):
             clinic.images.add(image, to, "d")
     shown, ids = attached(clinic)
-    with pytest.raises(Refusal, match="another exam"):
-        clinic.cases.save(with_images(exam("P12"), 0, ids), issued())
+    for id in ids:
+        with pytest.raises(Refusal, match="another exam"):
+            clinic.cases.save(with_images(exam("P12"), 0, [id]), issued())
     clinic.cases.save(shown, issued())
     with pytest.raises(Refusal, match="another exam"):
         clinic.cases.save(shown, issued())
@@ -59,8 +60,9 @@ def test_the_record_itself_keeps_an_image_from_another_patient_or_exam(clinic):
 
 def test_an_erasure_takes_her_images_and_says_that_the_pacs_has_her_report(clinic):
     clinic.pacs.set_servers(SERVERS)
-    misfiled, (others, hers) = attached(clinic, "a")
+    misfiled, hers = attached(clinic, "a")
     first = clinic.cases.save(misfiled, issued(), draft="a")
+    others = clinic.images.add(PASTED, exam("P12"), "a")
     clinic.cases.save(with_images(exam("P12"), 0, [others]), issued(), amends=first)
     shown, saved = attached(clinic, "b")
     of = clinic.cases.save(shown, issued(), draft="b", sign=True)
@@ -69,7 +71,7 @@ def test_an_erasure_takes_her_images_and_says_that_the_pacs_has_her_report(clini
     clinic.pacs.finish(of)
     traces = clinic.erasure.erase(of.case, with_models=True)
     assert "the PACS: the report of case 2, version 1" in traces.copies
-    assert list(clinic.images.read([others, hers, *saved, *unsaved])) == [others]
+    assert list(clinic.images.read([others, *hers, *saved, *unsaved])) == [others]
     assert clinic.pacs.send_of(of) is None
     left = str(clinic.cases.versions(1)[1].exam)
     assert not any(each in left for each in ("Anna", "P1", "A1", ANNA.uid))

@@ -85,6 +85,8 @@ def matches(connection: Connection, model: UID, query: Dataset) -> Iterator[Data
                 yield answer
             else:
                 connection.cut(connection.refusal(f"sent more than {MOST_ROWS:,} rows"))
+        elif count and "Status" not in status:  # Having answered, it does know this workstation.
+            connection.cut(connection.refusal("broke off during the query"))
     if status.get("Status") != SUCCESS or connection.was_cut:
         raise connection.failure(status, "the query")
 

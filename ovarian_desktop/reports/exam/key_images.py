@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ovarian_desktop.exam.attachments import images_of
+from ovarian_desktop.exam.attachments import all_images
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.reports.exam.page import ExamReport
 
@@ -14,6 +14,6 @@ if TYPE_CHECKING:
 
 
 def illustrated(report: ExamReport, exam: Exam, clinic: Clinic | None) -> ExamReport:
-    ids = [id for lesion in exam.lesions for id in images_of(lesion)]
+    ids = all_images(exam)
     found = clinic.images.read(ids) if clinic and ids else {}
     return replace(report, pictures={**report.pictures, **found})

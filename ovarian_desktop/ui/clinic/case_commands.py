@@ -14,7 +14,7 @@ from ovarian_desktop.ui.clinic import case_dialogs
 from ovarian_desktop.ui.clinic.comparison import later_comparisons
 from ovarian_desktop.ui.clinic.outcome_dialog import enter_outcome
 from ovarian_desktop.ui.clinic.saving import Saving
-from ovarian_desktop.ui.clinic.wording import described, entry_name
+from ovarian_desktop.ui.clinic.wording import described, entry_name, still_in_the_pacs
 from ovarian_desktop.ui.widgets.forms import FormDialog
 from ovarian_desktop.ui.widgets.inputs import line
 from ovarian_desktop.ui.widgets.messages import choose, showing_refusals
@@ -106,7 +106,8 @@ class CaseCommands(QWidget):
         )
 
     def _withdraw(self) -> None:
-        later = later_comparisons(self._clinic, self._latest)
+        sent = still_in_the_pacs(self._clinic.pacs.sends(self._latest.of.case))
+        later = f"{sent} {later_comparisons(self._clinic, self._latest)}".strip()
         self._with_reason(
             "Withdraw this exam",
             "It leaves the lists, monitoring, training and exports, and its report prints as "

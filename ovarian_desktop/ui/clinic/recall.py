@@ -67,6 +67,6 @@ class PatientRecall(QObject):
         self._filled = {
             name: str(value)
             for name, value in known.items()
-            if value and (name in withdrawn or not typed.get(name))
+            if value and (name in withdrawn or typed.get(name, "") in ("", str(value)))
         }
         self._session.fill_in(withdrawn | self._filled)

@@ -17,7 +17,7 @@ from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui.clinic import identity
 from ovarian_desktop.ui.clinic.comparison import later_comparisons, settle_same_lesions
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
-from ovarian_desktop.ui.clinic.wording import change_lines, plan_in_list
+from ovarian_desktop.ui.clinic.wording import change_lines, plan_in_list, still_in_the_pacs
 from ovarian_desktop.ui.widgets.forms import Control, FormDialog
 from ovarian_desktop.ui.widgets.inputs import line
 from ovarian_desktop.ui.wording import patient
@@ -51,8 +51,11 @@ def save_open_exam(window: QWidget, clinic: Clinic, here: OpenExam, *, sign: boo
     needs_reason = any(each.signature for each in versions)
     if amends:
         paragraphs += _amendment(amends, versions[0].exam, assessment.exam)
-        if any(each.field in _COMPARED for each in changes(versions[0].exam, assessment.exam)):
+        changed = {each.field for each in changes(versions[0].exam, assessment.exam)}
+        if not changed.isdisjoint(_COMPARED):
             paragraphs += filter(None, [later_comparisons(clinic, versions[0])])
+        if "patient_id" in changed:
+            paragraphs += filter(None, [still_in_the_pacs(clinic.pacs.sends(amends.case))])
         hint = "printed on the amended report" if needs_reason else "optional"
         questions["Reason"] = line(hint=hint)
     if sign:

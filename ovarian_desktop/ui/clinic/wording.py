@@ -1,6 +1,6 @@
 """How the clinic's screens write a saved exam."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ovarian_desktop.assessment.issued import LSSVM
@@ -148,6 +148,18 @@ def _question(exam: Exam, position: int | None, name: str) -> str:
 def _answer(name: str, text: str) -> str:
     labels = {each.value: each.label for each in FIELDS[name].choices} if name in FIELDS else {}
     return labels.get(text, " ".join(text.split())) or _NONE
+
+
+def still_in_the_pacs(sends: Iterable[Send]) -> str:
+    """A warning for an exam that turns out to be a mistake. An attempt may have arrived too."""
+    sent = [send for send in sends if send.sent_at or send.problem]
+    if not sent:
+        return ""
+    has = "has" if any(send.sent_at for send in sent) else "may have"
+    return (
+        f"The PACS {has} this exam's report, and nothing here can take it back. "
+        "If it is with the wrong patient, ask the PACS administrator to remove it."
+    )
 
 
 def send_state(send: Send) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu
 
-from ovarian_desktop.exam.attachments import images_of, study_of, unlinked
+from ovarian_desktop.exam.attachments import all_images, images_of, study_of
 from ovarian_desktop.exam.exam import LESION_ID
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui import menus
@@ -33,8 +33,9 @@ class DicomCommands(QObject):
         self.unsent.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.worklist.hide()
         self.unsent.hide()
-        self._session.edited.connect(self._unlink_if_another)
-        self._session.assessed.connect(self._count_images)
+        self._before = self._session.exam
+        self._session.edited.connect(self._say_what_left)
+        self._session.assessed.connect(self._follow)
         login.changed.connect(self._look_up)
         login.cases_changed.connect(self._look_up)
 
@@ -81,21 +82,22 @@ class DicomCommands(QObject):
 
         self._login.with_administrator(show)
 
-    def _unlink_if_another(self) -> None:
-        exam = self._session.exam
-        study = study_of(exam)
-        if study and study.patient_id != exam.patient_id:
-            self._session.edit(unlinked(exam))
-            self._screen.announce(
-                f"! The ID has changed, so the study of {study.patient_id} is unlinked, "
-                "with her details and its images.",
-                "caution",
-            )
+    def _say_what_left(self) -> None:
+        before, now = self._before, self._session.exam
+        old, new = before.patient_id, now.patient_id
+        parts = {"the study": study_of, "the images": all_images}
+        left = " and ".join(name for name, of in parts.items() if of(before) and not of(now))
+        if left and old != new:
+            said = f"! Changing the ID has taken {left} of {old} off this exam. Ctrl+Z undoes it."
+            self._screen.announce(said, "caution")
+        elif old != new and any(of(now) and not of(before) for of in parts.values()):
+            self._screen.announce(f"✓ The exam is that of {new}.", "good")
 
-    def _count_images(self) -> None:
+    def _follow(self) -> None:
+        self._before = self._session.exam
         lesions, history = self._session.exam.lesions, self._session.history
         scans = (history.get(each.get(LESION_ID, ""), ()) for each in lesions)
-        today = sum(len(images_of(each)) for each in lesions)
+        today = len(all_images(self._before))
         earlier = any(images_of(scan.texts) for own in scans for scan in own)
         counts = ", ".join(filter(None, (str(today or ""), "earlier ones" if earlier else "")))
         self.images.setText(f"Images ({counts})" if counts else "Images")

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import (
+    QBrush,
     QGuiApplication,
     QIcon,
     QImage,
     QKeySequence,
+    QPainter,
+    QPen,
     QPixmap,
     QResizeEvent,
     QShortcut,
@@ -53,6 +56,15 @@ def _scaled(jpeg: bytes, size: QSize) -> QImage:
     return QImage.fromData(jpeg).scaled(size * 2, keeping, smooth)
 
 
+def _framed(pixmap: QPixmap, brush: QBrush) -> QPixmap:
+    """The chosen image. Qt would tint it, which looks like Doppler."""
+    framed = pixmap.copy()
+    with QPainter(framed) as painter:
+        painter.setPen(QPen(brush, 16))
+        painter.drawRect(framed.rect())
+    return framed
+
+
 class Gallery(QWidget):
     def __init__(self, name: str, size: QSize) -> None:
         super().__init__()
@@ -80,7 +92,7 @@ class Gallery(QWidget):
             item = QListWidgetItem(f"{number}" if picture else f"{number}: no longer in the record")
             if picture:
                 icon = QIcon(pixmap := QPixmap.fromImage(picture))
-                icon.addPixmap(pixmap, QIcon.Mode.Selected)  # A tint would look like Doppler.
+                icon.addPixmap(_framed(pixmap, self.palette().link()), QIcon.Mode.Selected)
                 item.setIcon(icon)
             self.list.addItem(item)
 
@@ -92,6 +104,7 @@ class KeyImagesDialog(QDialog):
         session, self._pacs = self._session, clinic.pacs.servers().pacs
         self._pulled: list[KeyImage] = []
         self._pictures: dict[str, QImage] = {}
+        self._attached: dict[KeyImage, str] = {}
         self.setWindowTitle("Key images")
         self.worker, self._reader, self._puller = Worker(self), Worker(self), Worker(self)
         described = [at for at, each in enumerate(session.exam.lesions) if each]
@@ -223,7 +236,8 @@ class KeyImagesDialog(QDialog):
 
     def _attach(self, images: Sequence[KeyImage]) -> None:
         """All of them or none. The first DICOM file links an exam that has no study."""
-        if self.worker.busy or not self._has_room_for(len(images)):
+        images = [each for each in images if self._attached.get(each) not in self._ids]
+        if self.worker.busy or not images or not self._has_room_for(len(images)):
             return
         exam, draft, at = self._session.exam, self._open_exam.draft, self.lesion.currentData()
         try:
@@ -239,6 +253,7 @@ class KeyImagesDialog(QDialog):
             return
 
         def attached(ids: list[str]) -> None:
+            self._attached.update(zip(images, ids, strict=True))
             self._session.edit(with_images(exam, at, [*self._ids, *ids]))
             self._refresh()
 

@@ -11,7 +11,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog
 
-from ovarian_desktop.exam.attachments import ImagingStudy, typed_patient, with_study
+from ovarian_desktop.exam.attachments import (
+    ImagingStudy,
+    own_texts,
+    study_of,
+    typed_patient,
+    with_study,
+)
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exchange.dicom.servers import Servers
 from ovarian_desktop.progress import Progress
@@ -156,7 +162,7 @@ def _begin(study: ImagingStudy, saving: Saving, screen: ExamScreen) -> None:
         if not saving.may_discard():
             return
         session.load(Exam())
-    typed = session.exam.patient
+    typed = own_texts(session.exam)
     given = {"examiner": screen.form.examiner, "exam_date": study.date} | study.answers
     own = {name: typed[name] for name in ("examiner", "indication") if typed.get(name)}
     patient = {**typed, **{name: text for name, text in given.items() if text}, **own}
@@ -171,10 +177,22 @@ def _begin(study: ImagingStudy, saving: Saving, screen: ExamScreen) -> None:
 
 def _is_hers(here: OpenExam, study: ImagingStudy, screen: ExamScreen) -> bool | None:
     """Whether the open exam goes on. None for Cancel."""
-    typed = typed_patient(here.session.exam)
-    if here.session.is_example or typed.birth_date not in ("", study.birth_date):
+    typed, linked = typed_patient(here.session.exam), study_of(here.session.exam)
+    is_void = here.session.is_example or (here.version and here.version.withdrawn)
+    if is_void or typed.birth_date not in ("", study.birth_date):
         return False
-    if typed.patient_id or not here.unsaved:
-        return (typed.patient_id, typed.date) == (study.patient_id, study.date)
-    question = f"The open exam has answers, but no ID. Are they of {study_list.whose(study)}?"
-    return choose(screen, question, {True: "They are hers", False: "Start a new exam"})
+    whose = study_list.whose(study)
+    if not typed.patient_id and here.unsaved:
+        question = f"The open exam has answers, but no ID. Are they of {whose}?"
+        yes = "They are hers"
+    elif (typed.patient_id, typed.date) != (study.patient_id, study.date):
+        return False
+    elif linked and linked.uid != study.uid:
+        question = (
+            f"The open exam is linked to another study: {study_list.whose(linked)}.\n\n"
+            f"Move it to that of {whose}? The first study's images then leave it."
+        )
+        yes = "Move it"
+    else:
+        return True
+    return choose(screen, question, {True: yes, False: "Start a new exam"})

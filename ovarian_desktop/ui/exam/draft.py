@@ -10,6 +10,7 @@ from itertools import zip_longest
 from typing import Self
 
 from ovarian_desktop.exam import ovaries, rules
+from ovarian_desktop.exam.attachments import for_another_id
 from ovarian_desktop.exam.exam import Exam, Texts, parse_texts
 from ovarian_desktop.exam.fields import PER_LESION
 
@@ -59,6 +60,9 @@ class FormState:
     """By side: the lesions that gave way when the ovary was called normal, or the like."""
 
     def answer(self, slot: Slot, text: str) -> Self:
+        if slot[1] == "patient_id" and text.strip() != self.exam.patient_id:
+            renamed = self._with(with_text(for_another_id(self.exam), slot, text))
+            return replace(renamed, displaced={})  # Those lesions may hold images too.
         answered = self._with(with_text(self.exam, slot, text))
         if slot[1] == "side":  # A lesion takes the place of what was said of that ovary.
             return answered._rearranged(ovaries.with_entries(answered.exam, answered.exam.lesions))

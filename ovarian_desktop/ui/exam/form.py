@@ -152,6 +152,8 @@ class Form(FormSheet):
     def _show(self, state: FormState, lesion: int) -> None:
         self._state = state
         self._session.edit(state.exam, lesion)
+        # What an answer brings with it, such as the name that an ID recalls, is undone with it.
+        self._state = replace(state, exam=self._session.exam)
 
     def _undo(self, *, back: bool) -> None:
         now = self._current()

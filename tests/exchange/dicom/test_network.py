@@ -58,7 +58,8 @@ def test_a_server_that_is_down_or_refuses_says_why():
 
 
 @pytest.mark.parametrize(
-    ("end", "cause"), [("stall", "silent"), ("abort", "broke"), (0xA700, "A700")]
+    ("end", "cause"),
+    [("stall", "silent"), ("abort", "broke off during the query."), (0xA700, "A700")],
 )
 def test_a_list_that_broke_off_is_not_whole(end, cause):
     hospital, over = Hospital(), threading.Event()

@@ -58,13 +58,14 @@ def test_from_the_worklist_to_the_pacs_with_a_retry(user, clinic, hospital):
     assert user.session.exam.patient.items() >= ANNA.answers.items()
     user.press(FINDINGS + "{Ctrl+I}")
     assert in_dialog(user, "{Right}\n").today.list.count() == 1
+    assert in_dialog(user, "\n").today.list.count() == 1
     user.click(user.dialog, "Close")
-    user.press("{Ctrl+S}{Ctrl+E}")
+    user.press("{Ctrl+S}{Ctrl+Shift+P}")
     user.was_told("Sign the report before")
     user.press("{Ctrl+Shift+S}")
     user.fill("Ada Admin")
     hospital.status = 0xA700
-    user.press("{Ctrl+E}")
+    user.press("{Ctrl+Shift+P}")
     assert "Müller, Anna (P1, born 1961-03-04" in seen(in_dialog(user, "\n"))
     assert "status A700" in seen(user.dialog)
     user.click(user.dialog, "Cancel")
@@ -79,6 +80,14 @@ def test_from_the_worklist_to_the_pacs_with_a_retry(user, clinic, hospital):
     assert stored.EncapsulatedDocument.count(b"/Subtype /Image") == 1
     actions = [each.action for each in clinic.audit.trail("report")][:4]
     assert actions == ["report sent", "sending a report", "report not sent", "sending a report"]
+    user.type(patient_id="P2", birth_date="1961-03-04")
+    user.answers = ["Correct the saved exam"]
+    user.press("{Ctrl+S}")
+    assert "The PACS has this exam's report" in seen(user.dialog)
+    user.dialog.reject()
+    user.more("Withdraw this exam…")
+    assert "The PACS has this exam's report" in seen(user.dialog)
+    user.dialog.reject()
 
 
 def test_editing_the_id_unlinks_the_study_and_its_images(user, hospital):
@@ -90,11 +99,37 @@ def test_editing_the_id_unlinks_the_study_and_its_images(user, hospital):
     in_dialog(user, "\n")
     in_dialog(user, "{Ctrl+V}").reject()
     QGuiApplication.clipboard().clear()
-    _, own = ids(user)
-    user.type(patient_id="P2")
+    before = user.session.exam
+    choose(user, "A1\n")
+    assert len(ids(user)) == 2
+    user.press("")
+    retype(user.window, "patient_id", "P2")
     exam = user.session.exam
-    assert ids(user) == [own] and not study_of(exam)
+    assert not ids(user) and not study_of(exam)
     assert exam.patient.keys().isdisjoint(("patient_name", "birth_date", "accession"))
+    assert "the study and the images of P1" in user.window.exam.definition.text()
+    user.press("{Ctrl+Z}")
+    assert user.session.exam == before and "taken" not in user.window.exam.definition.text()
+
+
+def test_a_second_appointment_of_hers_is_asked_about_and_a_withdrawn_exam_ends(
+    user, clinic, hospital
+):
+    second = replace(ANNA, uid="2.25.9", accession="A9", dicom_referrer="", indication="Pain")
+    hospital.appointments.append(appointment(second))
+    choose(user, "A1\n")
+    user.press(FINDINGS)
+    choose(user, "A9\n")  # and Cancel
+    assert study_of(user.session.exam) == ANNA
+    user.answers = ["Move it"]
+    choose(user, "A9\n")
+    patient = user.session.exam.patient
+    assert patient["indication"] == "Pain" and "referrer" not in patient
+    user.press("{Ctrl+S}")
+    clinic.cases.withdraw(1, "another woman's findings")
+    user.window.login.cases_changed.emit()
+    choose(user, "A9\n")
+    assert study_of(user.session.exam) == second and not any(user.session.exam.lesions)
 
 
 def test_another_woman_never_takes_over_the_open_exam(user, hospital):
@@ -110,14 +145,14 @@ def test_another_woman_never_takes_over_the_open_exam(user, hospital):
 
 def test_examples_and_an_exam_that_no_longer_agrees_are_not_sent(user, hospital):
     user.window.open_example(next(iter(examples().values())))
-    user.press("{Ctrl+E}")
+    user.press("{Ctrl+Shift+P}")
     user.was_told("Only a patient's saved and signed report")
     choose(user, "A1\n")
     user.press(FINDINGS)
     user.type(birth_date="1962-03-04")
     user.press("{Ctrl+Shift+S}")
     user.fill("Ada Admin")
-    user.press("{Ctrl+E}")
+    user.press("{Ctrl+Shift+P}")
     user.was_told("Its date of birth is 1961-03-04, and this exam's is 1962-03-04")
     assert not hospital.stored and user.dialog is None
 
@@ -155,7 +190,12 @@ def test_files_need_no_server_and_show_again_at_the_follow_up(user, monkeypatch,
     user.press("{Ctrl+N}P1\n")
     retype(user.window, "postmenopausal", "ynnnlns")
     assert user.window.dicom.images.text() == "Images (earlier ones)"
-    user.press("{Ctrl+I}")
+    follow_up = user.session.exam
+    retype(user.window, "patient_id", "P2{Ctrl+Z}")
+    assert user.session.exam == follow_up
+    retype(user.window, "patient_id", "P2")
+    assert "patient_name" not in user.session.exam.patient
+    user.press("{Ctrl+Z}{Ctrl+I}")
     dialog = in_dialog(user, "")
     assert (dialog.earlier.list.count(), dialog.today.list.count()) == (2, 0)
     assert "2026-01-05" in dialog.earlier.heading.text()
