@@ -35,5 +35,5 @@ def run():
             researcher.onward()
         yield Row(f"Explore, figures drawn, {cases:,} cases", exploring)
         yield Row(f"Default Train, validated and drawn, {cases:,} cases", training, target)
-        yield Row(f"Longest stall from Data to Activate, {cases:,} cases", max(gaps), 0.1)
+        yield Row(f"Longest stall from Data to Activate, {cases:,} cases", max(gaps), 0.05)
     window.close()

@@ -22,7 +22,7 @@ def test_figures_match_scikit_learn():
     y, log_odds = cohort(500)
     risks = expit(2 * log_odds + 0.5)
     result = calibration(y, risks)
-    fit = LogisticRegression(C=np.inf, tol=1e-10).fit((2 * log_odds + 0.5)[:, None], y)
+    fit = LogisticRegression(C=1e15, tol=1e-10).fit((2 * log_odds + 0.5)[:, None], y)
     assert result.slope.value == pytest.approx(fit.coef_.item(), abs=1e-6)
     assert result.slope.high < 1
     assert result.brier == pytest.approx(brier_score_loss(y, risks))
@@ -95,7 +95,7 @@ def test_adnex_on_real_patients(shared):
     y, risks = np.loadtxt(shared / "data/adnex_predictions.txt", skiprows=1, usecols=(0, 2)).T
     result = calibration(y, risks)
     assert auc(y, risks) == pytest.approx(0.911, abs=5e-4)
-    fit = LogisticRegression(C=np.inf, tol=1e-10).fit(logit(risks)[:, None], y)
+    fit = LogisticRegression(C=1e15, tol=1e-10).fit(logit(risks)[:, None], y)
     assert result.slope.value == pytest.approx(fit.coef_.item(), abs=1e-6)
     assert expit(logit(risks) + result.intercept.value).sum() == pytest.approx(y.sum())
     curve = decision_curve(y, risks)

@@ -12,7 +12,7 @@ Y = rng.random(400) < expit(1.5 * X[:, 7] - X[:, 2] + 0.7 * X[:, 4] - 1)
 
 
 def test_the_fit_is_maximum_likelihood_in_any_units():
-    expected = LogisticRegression(C=np.inf, tol=1e-10).fit(X, Y).predict_proba(X)[:, 1]
+    expected = LogisticRegression(C=1e15, tol=1e-10).fit(X, Y).predict_proba(X)[:, 1]
     rescaled = X * 10.0 ** np.arange(-5, 5) + 3
     assert fit_logistic(rescaled, Y).probability(rescaled) == pytest.approx(expected, abs=5e-4)
 
