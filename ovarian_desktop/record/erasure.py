@@ -18,7 +18,7 @@ from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, Database
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.record.folders import MENDED, replaced_records
-from ovarian_desktop.record.values import Event, Traces
+from ovarian_desktop.record.values import Event, Traces, key_of_id
 from ovarian_desktop.refusal import Refusal
 
 _FROM_HER = {*PERSONAL, LINKED_STUDY, *(field.name for field in fields_at(Place.EARLIER))}
@@ -120,12 +120,7 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
         OR exam IS NULL AND draft IN (SELECT id FROM exam_drafts WHERE patient = :patient)""",
         her,
     )
-    db.execute(
-        """DELETE FROM exam_drafts WHERE patient = ''
-        AND lower(answers ->> '$.patient.patient_name') IN
-        (SELECT lower(patient_name) FROM exams WHERE patient = :patient AND patient_name != '')""",
-        her,
-    )
+    _remove_drafts_in_her_name(db, her)
     gone = db.execute("DELETE FROM patients WHERE key = :patient RETURNING study_code", her)
     _note_erased(db, [code for (code,) in gone])
     db.execute("DELETE FROM exam_drafts WHERE patient = :patient", her)
@@ -152,6 +147,15 @@ def _remove(db: Connection, her: dict[str, str]) -> None:
             WHERE exam = ? AND number IN (?, ?) AND reason != ''""",
             (case, number, number + 1),
         )
+
+
+def _remove_drafts_in_her_name(db: Connection, her: dict[str, str]) -> None:
+    """Those without an ID. Names are compared here, since SQLite's `lower` knows only ASCII."""
+    query = "SELECT patient_name FROM exams WHERE patient = :patient AND patient_name != ''"
+    names = {key_of_id(name) for (name,) in db.execute(query, her)}
+    query = "SELECT id, answers ->> '$.patient.patient_name' FROM exam_drafts WHERE patient = ''"
+    hers = [(id,) for id, name in db.execute(query) if key_of_id(name or "") in names]
+    db.executemany("DELETE FROM exam_drafts WHERE id = ?", hers)
 
 
 def _without_her(texts: Texts) -> Texts:

@@ -178,3 +178,11 @@ def test_the_list_of_copies_does_not_go_by_the_clock(clinic, tmp_path, monkeypat
         case = save(clinic, **HER).case
     clinic.backups.back_up(tmp_path / "with her.ovbackup")
     assert ["with her" in copy for copy in clinic.erasure.traces(case).copies] == [True]
+
+
+def test_a_draft_without_an_id_is_known_as_hers_in_any_alphabets_capitals(clinic):
+    case = save(clinic, **HER | {"patient_name": "Éva Пример"}).case
+    clinic.drafts.keep("no ID yet", exam("", patient_name="éva ПРИМЕР"), None)
+    clinic.drafts.keep("another's", exam("", patient_name="Eva Example"), None)
+    clinic.erasure.erase(case, with_models=False)
+    assert [draft.id for draft in clinic.drafts.unfinished()] == ["another's"]
