@@ -124,6 +124,9 @@ def apply(scheme: Colours) -> None:
     # there would delete an abandoned widget that is still on the list.
     with collection_paused():
         prepare()
+        # Replacing a sheet outright goes by Qt's cache of all that it has styled, and can crash on
+        # Windows. Removing the sheet first discards that cache.
+        application().setStyleSheet("")
         application().setPalette(_palette(scheme))
         application().setStyleSheet(_style_sheet(scheme))
 
