@@ -29,7 +29,7 @@ _ROLES = {
 
 class LssvmPanel(Card):
     def __init__(self, session: Session) -> None:
-        super().__init__(spacing=2)
+        super().__init__(spacing=0)
         self._session = session
         self.name = label(role="heading", wrap=True)
         self.status = label(role="tag")
@@ -53,11 +53,11 @@ class LssvmPanel(Card):
         self.content = QWidget()
         types = (self.types_name, self.types, self.warning)
         self.content.setLayout(
-            column(figures, decision, self.scale, self.legend, *types, spacing=2)
+            column(figures, decision, self.scale, self.legend, *types, spacing=0)
         )
         self.body.addLayout(heading)
         self.body.addWidget(self.content)
-        self.body.setContentsMargins(12, 4, 10, 4)
+        self.body.setContentsMargins(12, 2, 10, 3)
         self._follow_settings()
         session.settings_changed.connect(self._follow_settings)
 

@@ -73,7 +73,7 @@ class ResultsPane(QWidget):
         corner.setLayout(row(self.lesion, self.facts, spacing=4))
         self.tabs.setCornerWidget(corner)
         more = Card(self.tabs)
-        more.body.setContentsMargins(10, 2, 10, 4)
+        more.body.setContentsMargins(10, 1, 10, 2)
         lower = QWidget()
         lower.setLayout(layout := column(self.growth, spacing=6))
         self._cards = column(more, self.lssvm, spacing=6)
