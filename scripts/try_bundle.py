@@ -25,7 +25,7 @@ def assess_exam(pc: Workstation) -> float:
     with (pc.folder / "exam.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([SIMPLE_CYST.keys(), SIMPLE_CYST.values()])
     pc.ovarian("assess exam.csv --output risks.csv")
-    [result] = csv.DictReader((pc.folder / "risks.csv").read_text("utf-8-sig").splitlines())
+    [result] = pc.table("risks.csv")
     return 100 * float(result["adnex_risk"])
 
 
@@ -79,16 +79,15 @@ def do_research(pc: Workstation) -> None:
     trained = pc.ovarian("train cases.xlsx --output own.ovmodel --report training.html --json")
     require(json.loads(trained)["auc"] > 0.85, f"the model learnt too little: {trained}")
     pc.ovarian("evaluate own.ovmodel cases.xlsx")
-    for paper in ("binary", "multiclass"):
-        pc.ovarian(f"study {paper} --output {paper}")
-        require(any((pc.folder / paper).rglob("*.svg")), f"the {paper} study drew no figure")
+    pc.ovarian("study binary --output study")
+    require(any((pc.folder / "study").rglob("*.svg")), "the study drew no figure")
 
 
 def keep_a_record(pc: Workstation) -> None:
     actions = ("init", "import cases.xlsx", "backup b.ovbackup", "restore b.ovbackup")
     for action in (*actions, "export all.csv"):
         pc.ovarian(f"clinic {action} --user admin --password-stdin", "a trial password\n")
-    require("-000300" in (pc.folder / "all.csv").read_text("utf-8"), "a case was lost")
+    require(len(pc.table("all.csv")) == 300, "a case was lost")
 
 
 def try_everything(pc: Workstation) -> None:

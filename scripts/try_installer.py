@@ -4,7 +4,6 @@ It runs on Windows Python, with an administrator's rights. It uses the real fold
 a machine that has the program or a clinic's data.
 """
 
-import csv
 import ctypes
 import os
 import shutil
@@ -63,8 +62,7 @@ def upgrade_over_the_first_release(setup: Path, pc: Workstation) -> None:
     require(contents(DATA) == before, "the upgrade changed the clinic's data")
     user, password = ADMIN
     pc.ovarian(f"clinic export old.csv --user {user} --password-stdin", f"{password}\n")
-    rows = csv.DictReader((pc.folder / "old.csv").read_text("utf-8-sig").splitlines())
-    require(len(list(rows)) == 14, "the first release's record has lost a case")
+    require(len(pc.table("old.csv")) == 14, "the first release's record has lost a case")
     with pc.window():
         require(subprocess.call([setup, "/S"]) == 2, "the installer ran over the open program")
 

@@ -63,8 +63,9 @@ def session(python_home: Path, python_version: str) -> Iterator[None]:
     )
     [qt] = wheels.glob("pyside6_essentials-*.whl")
     recipe = qt.name + Path(__file__).read_text(encoding="utf-8")
-    with screen():
+    with _alone(), screen():
         try:
+            subprocess.call([SERVER, "--kill"])  # one that a killed build left running
             cached(PREFIX.name, recipe, lambda _: _make_prefix(python_home, qt))
             # Started here, or Wine's services would hold open the pipe of the first `run`.
             call(SERVER, "--persistent")
@@ -72,6 +73,16 @@ def session(python_home: Path, python_version: str) -> Iterator[None]:
             yield
         finally:
             subprocess.call([SERVER, "--kill"])
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Waits for any other build to finish with the prefix."""
+    import fcntl  # which Windows lacks
+
+    with (CACHE / "wine.lock").open("wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def _wheels(folder: Path, python_version: str, pins: str) -> None:

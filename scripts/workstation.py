@@ -1,5 +1,6 @@
 """A built program, run as a clinic would run it: with no Python and no library on the PATH."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -62,6 +63,10 @@ class Workstation:
         )
         require(result.returncode == 0, f"ovarian {arguments}\n{result.stdout}{result.stderr}")
         return result.stdout
+
+    def table(self, name: str) -> list[dict[str, str]]:
+        with (self.folder / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
 
     @contextmanager
     def window(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Servers that are down, stall, refuse, send too much or answer for another patient."""
 
 import logging
+import os
 import shutil
 import socket
 import ssl
@@ -179,7 +180,7 @@ def test_tls_checks_the_server_and_shows_our_certificate(tmp_path):
         key, public = tmp_path / "key", tmp_path / f"{name}.pem"
         options = f"req -x509 -newkey ed25519 -nodes -subj /CN={name} -addext subjectAltName=IP:"
         command = ["openssl", *(options + address).split(), "-keyout", key, "-out", public]
-        subprocess.run(command, check=True, capture_output=True)
+        subprocess.run([*command, "-config", os.devnull], check=True, capture_output=True)
         public.write_bytes(public.read_bytes() + key.read_bytes())
         return str(public)
 
