@@ -90,16 +90,24 @@ class Database:
     def catch_up(self) -> None:
         """Apply the saves that the journal has and the file lacks, as after damage to its log."""
         assert self.journal
+        with self.replaying() as db:
+            last = self.journal.last(position_of(db))
+            if last <= position_of(db):
+                return
+            self._check(db)  # a log that broke off can leave pages of different ages
+            count = self.journal.replay(db)
+            if last > position_of(db):
+                raise Damaged(self.path)
+        self.recovered += count
+
+    @contextmanager
+    def replaying(self) -> Iterator[Connection]:
+        """A transaction for `Journal.replay`: not journalled itself, and without foreign keys."""
         with self.connection(fresh=True) as db:
             db.execute("PRAGMA foreign_keys = OFF")
             db.execute("BEGIN IMMEDIATE")
-            if self.journal.last(position_of(db)) > position_of(db):
-                self._check(db)  # a log that broke off can leave pages of different ages
-                count = self.journal.replay(db)
-                if self.journal.last(position_of(db)) > position_of(db):
-                    raise Damaged(self.path)
-                db.execute("COMMIT")
-                self.recovered += count
+            yield db
+            db.execute("COMMIT")
 
     def check(self) -> None:
         """Read and authenticate every page that is in use, from the disk and not from a cache."""

@@ -206,11 +206,8 @@ def _latest(base: _Unpacked, key: bytes, line: str | None) -> _Unpacked:
 
 def _roll(database: Database, places: Iterable[Path]) -> Position:
     """Apply the journal. Gives the last save reached."""
-    with database.connection(fresh=True) as db:
-        db.execute("PRAGMA foreign_keys = OFF")
-        db.execute("BEGIN IMMEDIATE")
+    with database.replaying() as db:
         Journal(database.key, *places).replay(db)
-        db.execute("COMMIT")
         return position_of(db)
 
 
