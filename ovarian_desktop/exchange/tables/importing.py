@@ -1,10 +1,10 @@
 """From a file to checked findings. Every command and the window import through here."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress, filterfalse, islice
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,6 @@ from ovarian_desktop.exam.findings import EXAM, Findings
 from ovarian_desktop.exam.parsing import Unreadable, Value
 from ovarian_desktop.exam.variables import VARIABLES
 from ovarian_desktop.exchange.tables.answers import (
-    how_to_answer,
     with_histology_accepted,
     with_options,
 )
@@ -23,21 +22,24 @@ from ovarian_desktop.exchange.tables.coding import (
     IGNORED,
     LEFT_OUT,
     Coding,
-    ColumnQuestion,
     Corrections,
     corrected,
     quoted,
 )
-from ovarian_desktop.exchange.tables.encoding import encoding_name
 from ovarian_desktop.exchange.tables.files import choose_table, read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS
 from ovarian_desktop.exchange.tables.layout import DataTable
 from ovarian_desktop.exchange.tables.mapping import (
-    BOOKKEEPING,
     MappedColumn,
     exam_fields,
     find_column,
     map_columns,
+)
+from ovarian_desktop.exchange.tables.notes import (
+    column_notes,
+    encoding_notes,
+    question_text,
+    unread_columns,
 )
 from ovarian_desktop.exchange.tables.options import NO_OPTIONS, ImportOptions
 from ovarian_desktop.exchange.tables.remembered import recall
@@ -58,7 +60,6 @@ _NEEDED = {
 """The fields that models take, or that say what a row is. A doubt about another stops no file."""
 _ONLY_PRINTED = (Place.REFERRAL, Place.TECHNIQUE, Place.UTERUS, Place.SUMMARY)
 """No result depends on the fields in these places, so a fault there costs no row."""
-_MOST_QUESTIONS_NOTED = 10
 
 
 @dataclass(frozen=True)
@@ -96,13 +97,13 @@ class Imported:
     @property
     def unread(self) -> str:
         """For a message about a missing input: the columns that might hold it."""
-        return _unread(self.columns, most=40)
+        return unread_columns(self.columns, most=40)
 
     def using(self, headers: Iterable[str]) -> "Imported":
         """With these columns no longer noted as unread, since the caller reads their cells."""
         used = [find_column(self.table.columns, header) for header in headers]
         others = [each for each in self.columns if each.column not in used]
-        old, new = (_unread(columns, most=8) for columns in (self.columns, others))
+        old, new = (unread_columns(columns, most=8) for columns in (self.columns, others))
         return replace(
             self, notes=tuple(filter(None, (new if n == old else n for n in self.notes)))
         )
@@ -139,7 +140,7 @@ class Imported:
     def require(self, names: Container[str]) -> None:
         """Refuse, with the cause, if the column of one of these fields has an open question."""
         lines = [
-            f"  “{each.column.header}”: {_asked(each, question)}\n"
+            f"  “{each.column.header}”: {question_text(each, question)}\n"
             for each in self.columns
             for question in each.questions
             if each.field and each.field.name in names and question.blocks_import
@@ -255,7 +256,9 @@ def import_table(
     if left_empty:
         notes = [*notes, f"What could not be read in {quoted(left_empty)} was left empty."]
     findings = examine_rows(zip(values, problems, strict=True), table.rows)
-    return Imported(findings, table, columns, (*notes, *encoding_notes(table), *_notes(columns)))
+    return Imported(
+        findings, table, columns, (*notes, *encoding_notes(table), *column_notes(columns))
+    )
 
 
 def _is_spare(mapped: MappedColumn, read: Container[str]) -> bool:
@@ -290,51 +293,6 @@ def _by_cell(mapped: MappedColumn) -> tuple[dict[Cell, Value], dict[Cell, str]]:
         elif reading is not None:
             values[cell] = reading
     return values, faults
-
-
-def _asked(mapped: MappedColumn, question: ColumnQuestion) -> str:
-    ways = (*how_to_answer(mapped.column.header, question), f"Or in the file: {question.fix}")
-    return "\n      ".join((question.text, *ways))
-
-
-def encoding_notes(table: DataTable) -> list[str]:
-    """A code page cannot be known for sure, so the user is told which one was used."""
-    if table.encoding is None or table.encoding.lower().startswith("utf"):
-        return []
-    return [
-        f"The file is not in UTF-8 and was read as {encoding_name(table.encoding)}. If names or "
-        "IDs come out wrong, name its encoding in the preview or with --encoding."
-    ]
-
-
-def _notes(columns: Sequence[MappedColumn]) -> Iterator[str]:
-    exam_first = sorted(columns, key=lambda each: each.is_own)
-    questions = ((each, question) for each in exam_first for question in each.questions)
-    for each, question in islice(questions, _MOST_QUESTIONS_NOTED):
-        left = "is not read" if question.cells is None else "has cells that are not read"
-        yield f"“{each.column.header}” {left}. {_asked(each, question)}"
-    if others := quoted(dict.fromkeys(each.column.header for each, _ in questions)):
-        yield f"More questions are open, in {others}."
-    for each in columns:
-        if each.field and each.field.unit and each.coding.unit not in (None, each.field.unit):
-            units = f"from {each.coding.unit} to {each.field.unit}"
-            yield f"“{each.column.header}” was converted {units}."
-        if each.field and not each.is_own and each.column.match and not each.column.match.exact:
-            yield f"“{each.column.header}” was read as {each.field.label}."
-    if unread := _unread(columns, most=8):
-        yield unread
-
-
-def _unread(columns: Sequence[MappedColumn], most: int) -> str:
-    unused = (each.column for each in columns if not (each.field or each.column.joined_into))
-    unknown = (column for column in unused if not (column.match and column.match.exact))
-    headers = (column.header for column in unknown)
-    if found := quoted(filterfalse(BOOKKEEPING.fullmatch, headers), most):
-        return (
-            f"Columns that are no exam field and were not read: {found}. "
-            'If one is, say which with --column FIELD="HEADER".'
-        )
-    return ""
 
 
 def _open(
