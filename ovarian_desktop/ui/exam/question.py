@@ -71,6 +71,8 @@ class Question(Picture):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, _CAPTION, 0, 0)
         layout.addWidget(self.control)
+        if policy.verticalPolicy() == policy.Policy.Fixed:
+            layout.addStretch()  # beside a taller question, it stays under its caption
         layout.addStrut(QFontMetrics(font(12)).horizontalAdvance(field.label) + _CAPTION_SPARE)
 
     def offer(self, field: Field | None) -> None:

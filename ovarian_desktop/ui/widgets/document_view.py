@@ -144,7 +144,7 @@ class DocumentView(QScrollArea):
 
 
 def _table(block: document.Table) -> TableView:
-    table = TableView(block.title, block.header)
+    table = TableView(block.title, block.header, widest=500)
     table.show_rows(block.rows)
     table.resizeColumnToContents(len(block.header) - 1)  # A figure is scrolled to, never cut.
     rows = min(len(block.rows), _MOST_ROWS_SHOWN) * table.verticalHeader().defaultSectionSize()
