@@ -28,6 +28,7 @@ def data_folder() -> Path:
 
 
 DATABASE = "clinic.db"
+BACKUP_SUFFIX, SAVE_SUFFIX = ".ovbackup", ".ovsave"
 
 
 def record_folder() -> Path:

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from ovarian_desktop.locations import DATABASE, record_folder
+from ovarian_desktop.locations import BACKUP_SUFFIX, DATABASE, SAVE_SUFFIX, record_folder
 from ovarian_desktop.refusal import Refusal
 
 PARTIAL = "[0-9a-f]" * 12 + ".partial"
@@ -70,7 +70,7 @@ def outside_the_record(path: Path) -> Path:
 
 
 def _protect_the_record(path: Path) -> None:
-    is_backup = outside_the_record(path).suffix.lower() in (".ovbackup", ".ovsave")
+    is_backup = outside_the_record(path).suffix.lower() in (BACKUP_SUFFIX, SAVE_SUFFIX)
     # A backup that was made by hand can have any name.
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         is_backup |= DATABASE in archive.namelist()

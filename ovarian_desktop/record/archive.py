@@ -8,14 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from ovarian_desktop.locations import DATABASE
+from ovarian_desktop.locations import BACKUP_SUFFIX, DATABASE
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record import keys, users
 from ovarian_desktop.record.database import Database
 from ovarian_desktop.record.faults import Damaged, plain_faults
 from ovarian_desktop.record.journal import FIRST_LINE, Position, position_of, saves_in
 from ovarian_desktop.record.settings import settings_file
-from ovarian_desktop.record.values import BACKUP_SUFFIX
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.saving import atomic_write
 

@@ -19,6 +19,7 @@ from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 from sqlcipher3 import Connection
 
+from ovarian_desktop.locations import SAVE_SUFFIX
 from ovarian_desktop.saving import atomic_write
 
 FOLDER = "saves"
@@ -26,7 +27,7 @@ FOLDER = "saves"
 FORMAT = 1
 FIRST_LINE = "000"
 """That of a record from before there was a journal."""
-_NAME = re.compile(r"clinic-(\w+)-(\d{3}\w*)-(\d+)\.ovsave")
+_NAME = re.compile(r"clinic-(\w+)-(\d{3}\w*)-(\d+)" + re.escape(SAVE_SUFFIX))
 
 PrimaryKeys = dict[str, str]
 """Each table's key columns, as an SQL list."""
@@ -52,7 +53,7 @@ class Position(NamedTuple):
         return self[:2] == other[:2]
 
     def file_in(self, backups: Path) -> Path:
-        return backups / FOLDER / f"clinic-{self.record}-{self.line}-{self.number:09}.ovsave"
+        return backups / FOLDER / f"clinic-{self.record}-{self.line}-{self.number:09}{SAVE_SUFFIX}"
 
 
 def position_of(db: Connection) -> Position:
@@ -82,7 +83,7 @@ def lines_from(start: Position, known: Iterable[Position]) -> list[str]:
 
 
 def saves_in(backups: Path, record: str) -> dict[Position, Path]:
-    paths = (backups / FOLDER).glob(f"clinic-{record}-*.ovsave")
+    paths = (backups / FOLDER).glob(f"clinic-{record}-*{SAVE_SUFFIX}")
     found = ((_NAME.fullmatch(path.name), path) for path in paths)
     return {Position(name[1], name[2], int(name[3])): path for name, path in found if name}
 

@@ -15,7 +15,6 @@ from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 
-BACKUP_SUFFIX = ".ovbackup"
 SHORTEST_PASSWORD = 8
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from ovarian_desktop.locations import BACKUP_SUFFIX
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import default_backup_folder, record_exists
-from ovarian_desktop.record.values import BACKUP_SUFFIX, Restored
+from ovarian_desktop.record.values import Restored
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.restoring import restored_in_words
 from ovarian_desktop.ui.account.passwords import SignedIn, recover, sign_in

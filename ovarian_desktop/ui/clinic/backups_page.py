@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from ovarian_desktop.locations import BACKUP_SUFFIX
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.folders import default_backup_folder
-from ovarian_desktop.record.values import BACKUP_SUFFIX
 from ovarian_desktop.ui.account.restore import BACKUP_FILES
 from ovarian_desktop.ui.widgets.inputs import where_to_save
 from ovarian_desktop.ui.widgets.messages import showing_refusals
