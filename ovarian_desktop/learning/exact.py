@@ -3,7 +3,7 @@
 from math import log
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
+from scipy.linalg import blas, get_blas_funcs, get_lapack_funcs, lapack
 
 from ovarian_desktop.learning.arrays import Floats
 from ovarian_desktop.learning.cases import WeightedCases
@@ -13,53 +13,67 @@ from ovarian_desktop.learning.latent import Latent, Solution, Variance
 from ovarian_desktop.refusal import Refusal
 
 
-def factorised(scaled_kernel: Floats) -> Floats:
-    """The lower Cholesky factor of I + `scaled_kernel`, in the latter's memory."""
-    scaled_kernel.flat[:: len(scaled_kernel) + 1] += 1
-    try:
-        lower: Floats = cholesky(scaled_kernel.T, lower=True, overwrite_a=True, check_finite=False)
-    except np.linalg.LinAlgError as error:
-        raise Refusal("With so large a gamma the model cannot be solved.") from error
-    return lower
+class Dual:
+    """Eq. 3, through LLᵀ = A = K + diag(noise), where a case's noise is 1 / (γ weight).
+
+    Eliminating the bias leaves C = A⁻¹ − s sᵀ / 1ᵀs with s = A⁻¹1, which maps the targets to the
+    support values α. A case's error is its noise times α, and its leverage 1 − noise × Cᵢᵢ.
+    """
+
+    def __init__(self, cases: WeightedCases, gamma: float, kernel: Floats) -> None:
+        """The work is done in the precision of `kernel`, and in its memory."""
+        self.cases, self.gamma, self.noise = cases, gamma, 1 / (gamma * cases.weights)
+        kernel.flat[:: len(kernel) + 1] += self.noise
+        factorise = get_lapack_funcs("potrf", [kernel])
+        self.lower, failed = factorise(kernel.T, lower=True, overwrite_a=True)
+        if failed:
+            raise Refusal("With so large a gamma the model cannot be solved.")
+        self._substitute = get_blas_funcs("trsv", [kernel])
+        self.solved_ones = self._solve(np.ones(len(cases)))
+        self.mass = float(self.solved_ones.sum())
+        self.bias = float(self.solved_ones @ cases.targets / self.mass)
+        self.support = self._solve(cases.targets - self.bias)
+        self._log_determinant = 2 * np.log(self.lower.diagonal(), dtype=np.float64).sum()
+
+    def times_c(self, columns: Floats) -> Floats:
+        solved: Floats = get_lapack_funcs("potrs", [self.lower])(self.lower, columns, 1)[0]
+        solved -= np.outer(self.solved_ones, solved.sum(axis=0) / self.mass)
+        return solved
+
+    def evidence(self, effective_parameters: float) -> Evidence:
+        cases, gamma = self.cases, self.gamma
+        misfit = float(self.support @ (cases.targets - self.bias)) / gamma
+        scale = log(self.mass / gamma / cases.weights.sum()) - np.log(self.noise).sum()
+        log_determinant = float(self._log_determinant + scale)
+        return Evidence(len(cases), gamma, effective_parameters, misfit, log_determinant)
+
+    def _solve(self, vector: Floats) -> Floats:
+        halfway = self._substitute(self.lower, vector, lower=True)
+        return np.asarray(self._substitute(self.lower, halfway, lower=True, trans=1), np.float64)
+
+
+def exact_latent(cases: WeightedCases, gamma: float, sigma: float) -> Latent:
+    """The latent output of `solve_exactly`, in half its time."""
+    dual = Dual(cases, gamma, rbf(cases.inputs, cases.inputs, sigma))
+    return Latent(Basis(cases.inputs, sigma), dual.support, dual.bias)
 
 
 def solve_exactly(cases: WeightedCases, gamma: float, sigma: float) -> Solution:
-    """Eq. 3, through LLᵀ = B = I + γ u K u, where u = √weights.
-
-    Eliminating the bias leaves C = B⁻¹ − B⁻¹u uᵀB⁻¹ / uᵀB⁻¹u, which maps the weighted targets to
-    the weighted errors. Its diagonal is one minus each case's leverage.
-    """
-    u = np.sqrt(cases.weights)
-    system = rbf(cases.inputs, cases.inputs, sigma)
-    system *= gamma * u
-    system *= u[:, None]
-    lower = factorised(system)
-    log_determinant = 2 * np.log(lower.diagonal()).sum()
-    root = lapack.dtrtri(lower, lower=True, overwrite_c=True)[0].T
-
-    solved_u = root @ (u @ root)
-    mass = float(u @ solved_u)
-    bias = float(solved_u @ (u * cases.targets) / mass)
-    centred = u * (cases.targets - bias)
-    errors = root @ (centred @ root)
-    freedom = np.einsum("ij,ij->i", root, root) - solved_u**2 / mass
-    evidence = Evidence(
-        cases=len(cases),
-        gamma=gamma,
-        effective_parameters=float(len(cases) - freedom.sum()),
-        misfit=float(errors @ centred),
-        log_determinant=float(log_determinant + log(mass / cases.weights.sum())),
-    )
-    # ζ var f(x) = γ − γ² ‖L⁻¹ u k‖² + (1 − γ k · u B⁻¹u)² / uᵀB⁻¹u
-    widened = np.empty((len(u), len(u) + 1))
-    np.multiply(root, u[:, None], out=widened[:, :-1])
-    widened[:, -1] = gamma * u * solved_u
+    dual = Dual(cases, gamma, rbf(cases.inputs, cases.inputs, sigma))
+    inverse = lapack.dtrtri(dual.lower, lower=True, overwrite_c=True)[0]
+    # R = L⁻ᵀ − s (L⁻¹1)ᵀ / 1ᵀs has R Rᵀ = C.
+    sums = inverse @ np.ones(len(cases))
+    root = blas.dger(-1 / dual.mass, sums, dual.solved_ones, a=inverse, overwrite_a=True).T
+    diagonal = np.vecdot(root, root)
+    evidence = dual.evidence(float(len(cases) - dual.noise @ diagonal))
+    # μ var f(x) = 1 − kᵀC k + (1 − 2 k · s) / 1ᵀs
+    prior = gamma / evidence.zeta
     variance = Variance(
-        root=widened,
-        scales=np.append(np.full(len(u), -(gamma**2)), 1 / mass) / evidence.zeta,
-        linear=-2 * widened[:, -1] / mass / evidence.zeta,
-        constant=(gamma + 1 / mass) / evidence.zeta,
+        root=root,
+        scales=np.full(len(cases), -prior),
+        linear=-2 * prior / dual.mass * dual.solved_ones,
+        constant=prior * (1 + 1 / dual.mass),
     )
-    latent = Latent(Basis(cases.inputs, sigma), gamma * u * errors, bias)
-    fitted, left_out = cases.targets - errors / u, cases.targets - errors / u / freedom
-    return Solution(latent, variance, evidence, fitted, left_out)
+    latent = Latent(Basis(cases.inputs, sigma), dual.support, dual.bias)
+    fitted = cases.targets - dual.noise * dual.support
+    return Solution(latent, variance, evidence, fitted, cases.targets - dual.support / diagonal)

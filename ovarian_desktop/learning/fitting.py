@@ -25,7 +25,7 @@ from ovarian_desktop.learning.paper_posterior import PaperPosterior, fit_paper_p
 from ovarian_desktop.learning.priors import expit
 from ovarian_desktop.learning.pruning import pruned
 from ovarian_desktop.learning.rising import Rearrangement
-from ovarian_desktop.learning.solving import solve, tune
+from ovarian_desktop.learning.solving import solve, tune, tuned_latent
 from ovarian_desktop.learning.threads import one_thread
 from ovarian_desktop.refusal import Refusal
 
@@ -82,7 +82,7 @@ def fit_latent(X: Floats, y: Flags, kernel: str) -> Callable[[Floats], Floats]:
     """The latent output of a default fit. It ranks cases, and saves fitting the link."""
     rows, _ = training_order(X, y)
     standardiser = Standardiser.of(X[rows])
-    latent = tune(WeightedCases.labelled(standardiser(X[rows]), y[rows]), kernel, None, None).latent
+    latent = tuned_latent(WeightedCases.labelled(standardiser(X[rows]), y[rows]), kernel)
     return lambda new: in_blocks(latent, standardiser(new))
 
 

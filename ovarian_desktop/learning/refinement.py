@@ -5,28 +5,29 @@ log evidence. A few steps on the whole kernel recover that for less than a large
 """
 
 from dataclasses import dataclass
-from math import log
+from math import inf, log
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from ovarian_desktop.learning.arrays import Floats
 from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import GAMMA_RANGE, Evidence, most_parameters
-from ovarian_desktop.learning.exact import factorised
+from ovarian_desktop.learning.exact import Dual
 from ovarian_desktop.learning.kernels import log_rbf
 from ovarian_desktop.learning.width import Width, log_sigma_range
 
 _LONGEST_STEPS = np.array([2.0, 0.4])
-_NO_GAIN = 0.02
+_MOST_STEPS = 4
+"""A summit that is further off comes from nearly equal rows, and predicts worse."""
+_NO_GAIN = 0.04
 _SAFE_GAIN = 0.35
 """After the first step, a short one that promises less is taken without evaluating it."""
 
-# The steps only choose γ and σ; the model is solved afterwards. So with many cases they estimate
-# traces from probes, and work in single precision unless B magnifies rounding much.
-_FEW_CASES = 300
-_PROBES = 64
+# The steps only choose γ and σ; the model is solved afterwards. So they estimate traces from
+# probes, and work in single precision unless γ magnifies rounding much.
+_FEWEST_PROBES = 64
+_PROBE_ENTRIES = 36_000
 _SINGLE_PRECISION_MAGNIFICATION = 300
 _LEAST_LOG_KERNEL = -25
 """Smaller values would lead to subnormal numbers, which are slow."""
@@ -55,12 +56,17 @@ def refined(cases: WeightedCases, width: Width, *, free_gamma: bool) -> tuple[fl
     if width.alternative is not None:
         reach = log(width.alternative.sigma) + 2 * _LONGEST_STEPS[1]
         if log(best.sigma) > reach:
-            best = max(best, _ascend(cases, width.alternative, free_gamma, (narrowest, reach)))
+            bounds, to_beat = (narrowest, reach), best.log_evidence
+            best = max(best, _ascend(cases, width.alternative, free_gamma, bounds, to_beat))
     return best.gamma if free_gamma else width.evidence.gamma, best.sigma
 
 
 def _ascend(
-    cases: WeightedCases, width: Width, free_gamma: bool, log_sigmas: tuple[float, float]
+    cases: WeightedCases,
+    width: Width,
+    free_gamma: bool,
+    log_sigmas: tuple[float, float],
+    to_beat: float = -inf,
 ) -> _Optimum:
     if width.is_exact:
         return _Optimum(width.evidence.log_evidence, width.evidence.gamma, width.sigma)
@@ -72,18 +78,20 @@ def _ascend(
     information = here.information
     cap = max(most_parameters(len(cases)), here.evidence.effective_parameters)
     last_step, last_gain = np.zeros(2), 0.0
-    for steps_taken in range(20):
+    for steps_taken in range(_MOST_STEPS):
         least = np.clip(low - here.place, -_LONGEST_STEPS, 0) * free
         most = np.clip(high - here.place, 0, _LONGEST_STEPS) * free
         step = _bounded_step(here.gradient + tilt, information, least, most)
         gain = step @ (here.gradient + tilt - information @ step / 2)
+        if step[1] > 0 and here.evidence.log_evidence + 2 * gain < to_beat:
+            break  # This is the slope of the wider summit, which has been climbed.
         is_short = abs(step[1]) < _LONGEST_STEPS[1] / 2
         if gain < (_SAFE_GAIN if steps_taken and is_short else _NO_GAIN):
             last_step, last_gain = step * is_short, gain * is_short
             break
-        for move in (step, 0.3 * step):
+        for move in (step, 0.3 * step) if gain > _SAFE_GAIN else (step,):
             trial = local_quadratic(cases, here.place + move, probes)
-            rise = (here.evidence.cost - trial.evidence.cost) / 2 + tilt @ move
+            rise = trial.evidence.log_evidence - here.evidence.log_evidence
             if rise > 0 and trial.evidence.effective_parameters <= cap:
                 break
         else:
@@ -95,50 +103,36 @@ def _ascend(
 
 
 def local_quadratic(cases: WeightedCases, place: Floats, probes: Floats) -> LocalQuadratic:
-    """With B and C as in `solve_exactly`, the gradient is (ζ eᵀ dB e − tr C dB) / 2.
+    """With A, C and α as in `Dual`, the gradient is (μ αᵀ dA α − tr C dA) / 2.
 
     The information is the average of the observed and the expected, which needs no trace.
     """
     gamma, sigma = np.exp(place)
     magnification = gamma * (1 + np.square(cases.inputs).sum(axis=1).max() / sigma**2)
-    is_single = len(cases) > _FEW_CASES and magnification < _SINGLE_PRECISION_MAGNIFICATION
+    is_single = probes.shape[1] < len(cases) and magnification < _SINGLE_PRECISION_MAGNIFICATION
     precision: type[Any] = np.float32 if is_single else np.float64
-    u, probes = np.sqrt(cases.weights).astype(precision), probes.astype(precision)
-    inputs = cases.inputs.astype(precision)
+    inputs, probes = cases.inputs.astype(precision), probes.astype(precision)
     change = log_rbf(inputs, inputs, sigma)
-    system = np.exp(np.maximum(change, _LEAST_LOG_KERNEL, out=change))
-    system *= precision(gamma) * u
-    system *= u[:, None]
-    change *= system  # dB/dlog σ is −2 times this, and dB/dlog γ is B − I.
-    lower = factorised(system)
-    solved_u = cho_solve((lower, True), u, check_finite=False)
-    mass = u @ solved_u
-
-    def times_c(columns: Floats) -> Floats:
-        solved: Floats = cho_solve((lower, True), columns, check_finite=False)
-        solved -= np.outer(solved_u, solved_u @ columns / mass)
-        return solved
-
-    targets = (u * cases.targets).astype(precision)
-    solved = times_c(np.column_stack([targets, probes]))
-    errors, solved_probes = solved[:, 0], solved[:, 1:]
-    misfit = float(errors @ targets)
-    zeta = (len(u) - 1) / misfit
-    used = len(u) - float((probes * solved_probes).sum())
-    traces = np.array([used - 1, -2 * (change @ probes * solved_probes).sum()])
-    fitted = targets - u * (solved_u @ targets / mass) - errors
-    moved = np.column_stack([fitted, -2 * (change @ errors)])
-    gains = zeta * (errors @ moved)
-    information = zeta * (moved.T @ times_c(moved)) - np.outer(gains, gains) / (len(u) - 1)
-    log_determinant = 2 * np.log(lower.diagonal(), dtype=np.float64).sum()
-    log_determinant += log(mass / cases.weights.sum())
-    evidence = Evidence(len(u), gamma, used, misfit, log_determinant)
+    kernel = np.exp(np.maximum(change, _LEAST_LOG_KERNEL, out=change))
+    # dA/dlog σ is −2 times this. The cost ignores A's scale, so dA/dlog γ counts as K.
+    change *= kernel
+    dual = Dual(cases, gamma, kernel)
+    changed = -2 * (change @ np.column_stack([dual.support.astype(precision), probes]))
+    fitted = cases.targets - dual.bias - dual.noise * dual.support
+    moved = np.column_stack([fitted, changed[:, 0]])
+    solved = dual.times_c(np.column_stack([moved.astype(precision), probes]))
+    used = len(cases) - float(dual.noise @ np.vecdot(probes, solved[:, 2:]))
+    traces = np.array([used - 1, np.vecdot(changed[:, 1:], solved[:, 2:]).sum()])
+    evidence = dual.evidence(used)
+    mu = evidence.zeta / gamma
+    gains = mu * (dual.support @ moved)
+    information = mu * (moved.T @ solved[:, :2]) - np.outer(gains, gains) / (len(cases) - 1)
     return LocalQuadratic(place, evidence, (gains - traces) / 2, information / 2)
 
 
 def _probes(cases: WeightedCases) -> Floats:
     """Columns P with tr A ≈ Σ Pᵀ A P: each case has a sign in one. Exact with one case in each."""
-    count = len(cases) if len(cases) <= _FEW_CASES else _PROBES
+    count = min(len(cases), max(_FEWEST_PROBES, _PROBE_ENTRIES // len(cases)))
     # Neighbours, whose products would add the most error, fall in different columns.
     order = np.einsum("ij,ij->i", cases.inputs, cases.inputs).argsort(kind="stable")
     signs = np.random.default_rng(0).choice([-1.0, 1.0], len(cases))

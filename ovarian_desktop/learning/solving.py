@@ -4,12 +4,13 @@ import numpy as np
 
 from ovarian_desktop.learning.arrays import Floats, in_blocks
 from ovarian_desktop.learning.cases import WeightedCases
-from ovarian_desktop.learning.exact import solve_exactly
+from ovarian_desktop.learning.exact import exact_latent, solve_exactly
 from ovarian_desktop.learning.factor import landmarks, linear_factor, rbf_factor
 from ovarian_desktop.learning.kernels import Factor
 from ovarian_desktop.learning.latent import Latent, Solution, Variance
 from ovarian_desktop.learning.refinement import refined
 from ovarian_desktop.learning.spectrum import Moments, Spectrum
+from ovarian_desktop.learning.threads import in_shares
 from ovarian_desktop.learning.width import best_width
 
 EXACT_CASES = 1_500
@@ -31,11 +32,22 @@ def tune(cases: WeightedCases, kernel: str, gamma: float | None, sigma: float | 
     if len(cases) > (_EXACT_IF_GIVEN if gamma and sigma else EXACT_CASES):
         sample = cases.rows(np.arange(0, len(cases), max(len(cases) // _SEARCHED_CASES, 1)))
         return solve(cases, gamma, sigma or best_width(sample, gamma, grow=True).sigma)
+    return solve_exactly(cases, *_inferred(cases, gamma, sigma))
+
+
+def tuned_latent(cases: WeightedCases, kernel: str) -> Latent:
+    """The latent output of `tune`, without the leverages, which take as long as the rest."""
+    if kernel == "linear" or len(cases) > EXACT_CASES:
+        return tune(cases, kernel, None, None).latent
+    return exact_latent(cases, *_inferred(cases, None, None))
+
+
+def _inferred(
+    cases: WeightedCases, gamma: float | None, sigma: float | None
+) -> tuple[float, float]:
     if sigma is None:
-        gamma, sigma = refined(cases, best_width(cases, gamma), free_gamma=gamma is None)
-    elif gamma is None:
-        gamma = Spectrum.of_kernel(cases, sigma).evidence().gamma
-    return solve_exactly(cases, gamma, sigma)
+        return refined(cases, best_width(cases, gamma), free_gamma=gamma is None)
+    return gamma or Spectrum.of_kernel(cases, sigma).evidence().gamma, sigma
 
 
 def solve(cases: WeightedCases, gamma: float | None, sigma: float | None) -> Solution:
@@ -70,7 +82,10 @@ def solve_on_moments(
         features -= centre
         return np.column_stack([fitted, np.square(features, out=features) @ spreads])
 
-    fitted, leverage = in_blocks(fit_and_leverage, cases.inputs).T
+    shares = in_shares(
+        lambda rows: in_blocks(fit_and_leverage, cases.inputs[rows]), len(cases), len(root)
+    )
+    fitted, leverage = np.concatenate(shares).T
     freedom = np.maximum(1 - cases.weights * (leverage + 1 / moments.weight), 1e-12)
     # What the landmarks leave of K(x, x) = 1 keeps its prior variance, 1/μ.
     prior = 0 if factor.basis.sigma is None else evidence.gamma

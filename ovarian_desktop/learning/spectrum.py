@@ -1,6 +1,7 @@
 """Level 2: γ, from the eigenvalues of the centred kernel matrix."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from math import log
 from typing import Self
 
@@ -11,6 +12,7 @@ from ovarian_desktop.learning.arrays import BLOCK, Floats
 from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import GAMMA_RANGE, Evidence, most_parameters
 from ovarian_desktop.learning.kernels import Factor, rbf
+from ovarian_desktop.learning.threads import in_shares
 
 _MILD_WHITENING = 300
 _SCAN = np.linspace(log(GAMMA_RANGE[0]), log(GAMMA_RANGE[1]), 33)
@@ -32,20 +34,27 @@ class Moments:
         # Whitening the sums once is cheaper than whitening every row, but squares its rounding.
         by_row = np.abs(whitening).max() > _MILD_WHITENING
         size = len(whitening)
-        sums, products = np.zeros(size + 1), np.zeros((size + 1, size + 1))
         # Sums about one of the cases do not cancel where a wide RBF is nearly constant.
         origin = factor.basis(cases.inputs[:1])[0]
-        for start in range(0, len(cases), BLOCK):
-            rows = slice(start, start + BLOCK)
-            roots = np.sqrt(cases.weights[rows])
-            terms = (factor.basis(cases.inputs[rows]) - origin).T
-            terms *= roots
-            if by_row:
-                terms = blas.dtrmm(1, whitening.T, terms, lower=True, overwrite_b=True)
-            targets = roots * cases.targets[rows]
-            sums += np.append(terms @ roots, targets @ roots)
-            products[:-1, :-1] += terms @ terms.T
-            products[-1] += np.append(terms @ targets, targets @ targets)
+
+        def summed(share: slice) -> Floats:
+            """Rows: the products of the features, those of the target, and the plain sums."""
+            found = np.zeros((size + 2, size + 1))
+            for start in range(share.start, share.stop, BLOCK):
+                rows = slice(start, min(start + BLOCK, share.stop))
+                roots = np.sqrt(cases.weights[rows])
+                terms = (factor.basis(cases.inputs[rows]) - origin).T
+                terms *= roots
+                if by_row:
+                    terms = blas.dtrmm(1, whitening.T, terms, lower=True, overwrite_b=True)
+                others = np.array([roots * cases.targets[rows], roots])
+                found[:size, :size] += terms @ terms.T
+                found[size:, :size] += others @ terms.T
+                found[size:, size] += others @ others[0]
+            return found
+
+        found = reduce(np.add, in_shares(summed, len(cases), size))
+        products, sums = found[:-1], found[-1]
         products[:, -1] = products[-1]
         weight = float(cases.weights.sum())
         products -= np.outer(sums, sums / weight)
@@ -75,6 +84,8 @@ class Spectrum:
     """The eigenvalues once the targets' direction is projected out of the kernel."""
     total: float
     """The targets' centred sum of squares."""
+    hidden: float = 0
+    """The part of an RBF's weighted trace that a factor leaves out."""
 
     @classmethod
     def of_factor(cls, moments: Moments) -> Self:
@@ -83,7 +94,8 @@ class Spectrum:
         diagonal[-1] = beside[-1] = 0
         values = _eigenvalues(diagonal, beside)
         diagonal[-2] -= pull**2 / total
-        return cls(moments.cases, values, _eigenvalues(diagonal, beside), total)
+        hidden = moments.weight * (1 - moments.means[:-1] @ moments.means[:-1]) - values.sum()
+        return cls(moments.cases, values, _eigenvalues(diagonal, beside), total, hidden)
 
     @classmethod
     def of_kernel(cls, cases: WeightedCases, sigma: float) -> Self:
@@ -99,11 +111,6 @@ class Spectrum:
         values = _eigenvalues(diagonal, beside)
         diagonal[-2] = beside[-2] = 0
         return cls(len(cases), values, _eigenvalues(diagonal, beside), total)
-
-    @property
-    def rank(self) -> int:
-        """The number of features. One of `values` is the border's, and always 0."""
-        return len(self.values) - 1
 
     def evidence(self, gamma: float | None = None) -> Evidence:
         """At `gamma`, or else at the γ that minimises J₂."""

@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (its BLAS must be loaded before the libraries are listed)
 from threadpoolctl import ThreadpoolController
 
-from ovarian_desktop.progress import Progress
+from ovarian_desktop.progress import Progress, silent
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,11 +19,18 @@ Result = TypeVar("Result")
 _MOST_THREADS = 4
 """Between matrix operations a fit holds the interpreter's lock, so more would only wait for it."""
 
+_LEAST_SHARE = 400_000
+"""In kernel values. For fewer, starting a thread takes longer than it saves."""
+
+_THREADS = min(os.cpu_count() or 1, _MOST_THREADS)
 _libraries = cache(ThreadpoolController)
+_is_alone = ContextVar("is_alone", default=True)
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """numpy and scipy each bring a pool of threads, and on small matrices they compete."""
+    """numpy and scipy each bring a pool of threads. They spin while they wait, so they compete,
+    and on a busy machine they make a fit fifty times slower.
+    """
     limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
     return limit
 
@@ -42,8 +49,12 @@ def side_by_side(
         done = len(results)
         progress(done / len(items), f"{step} {min(done + 1, len(items))} of {len(items)}")
 
-    with one_thread(), ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        futures = [pool.submit(copy_context().run, work, item, report) for item in items]
+    def beside_others(item: Item) -> Result:
+        _is_alone.set(False)
+        return work(item, report)
+
+    with one_thread(), ThreadPoolExecutor(_THREADS) as pool:
+        futures = [pool.submit(copy_context().run, beside_others, item) for item in items]
         try:
             for future in futures:
                 report()
@@ -51,3 +62,14 @@ def side_by_side(
         finally:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+def in_shares(work: Callable[[slice], Result], rows: int, columns: int) -> list[Result]:
+    """`work` on each share of a large matrix's rows. They are the same shares on any machine."""
+    count = min(rows * columns // _LEAST_SHARE, _MOST_THREADS)
+    if count < 2:
+        return [work(slice(0, rows))]
+    shares = [slice(rows * at // count, rows * (at + 1) // count) for at in range(count)]
+    if not _is_alone.get():
+        return list(map(work, shares))
+    return side_by_side(lambda share, _: work(share), shares, silent, "")

@@ -23,6 +23,8 @@ _STEP = 0.4
 _ALTERNATIVE_MARGIN = 8
 _CLOSE_ENOUGH = 0.03
 _SHORTEST_STEP = 0.06
+_LITTLE_HIDDEN = 0.03
+"""γ times the trace that a factor leaves out. It bounds what the log determinant lacks."""
 _FEWEST_LANDMARKS = 64
 _MOST_LANDMARKS = 224
 
@@ -34,7 +36,7 @@ class Width:
     occam_slope: float
     """The slope in log σ of what the Occam factor adds to the log evidence."""
     is_exact: bool
-    """The kernel was whole, or of so low a rank that its factor hid nothing."""
+    """The kernel was whole, or so smooth that its factor hid next to nothing."""
     alternative: "Width | None" = None
     """A much narrower σ that came close, and on the whole kernel may be a higher maximum."""
 
@@ -88,7 +90,7 @@ def _search(cases: WeightedCases, count: int, gamma: float | None, starts: list[
     def height(log_sigma: float) -> float:
         spectrum = spectrum_at(exp(log_sigma))
         tried[log_sigma] = spectrum.evidence(gamma)
-        is_exact[log_sigma] = len(cases) <= _WHOLE_KERNEL_CASES or spectrum.rank < count
+        is_exact[log_sigma] = tried[log_sigma].gamma * spectrum.hidden < _LITTLE_HIDDEN
         # With many cases it is the evidence per case that bears on predictions.
         return tried[log_sigma].log_evidence / max(len(cases) / 300, 1)
 
