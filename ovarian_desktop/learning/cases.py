@@ -5,6 +5,7 @@ from math import prod
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ovarian_desktop.learning.arrays import Flags, Floats, Indices
 
@@ -22,6 +23,10 @@ class WeightedCases:
     """Standardised, (cases, inputs)."""
     targets: Floats
     weights: Floats
+    absorbed: int = 0
+    """How many more cases there are than rows, after `merged`."""
+    within: float = 0
+    """The weighted sum of squares of the cases' targets about their own row's."""
 
     @classmethod
     def labelled(cls, Z: Floats, y: Flags) -> Self:
@@ -30,6 +35,23 @@ class WeightedCases:
 
     def __len__(self) -> int:
         return len(self.targets)
+
+    @property
+    def count(self) -> int:
+        return len(self) + self.absorbed
+
+    def merged(self) -> Self:
+        """One row for all the cases with the same inputs. The fit and its evidence are the same.
+
+        Yes/no findings leave far fewer rows, and an exact fit costs the cube of their number.
+        """
+        _, first, row = np.unique(_as_bytes(self.inputs), return_index=True, return_inverse=True)
+        if len(first) in (1, len(self)):
+            return self
+        weights = np.bincount(row, self.weights)
+        targets = np.bincount(row, self.weights * self.targets) / weights
+        within = self.within + float(self.weights @ (self.targets - targets[row]) ** 2)
+        return type(self)(self.inputs[first], targets, weights, self.count - len(first), within)
 
     def rows(self, kept: Indices) -> Self:
         return type(self)(self.inputs[kept], self.targets[kept], self.weights[kept])
@@ -46,8 +68,7 @@ def training_order(
     Where rows were copied, as in a file pasted twice, the evidence concludes that outcomes are
     free of noise, and a case left out is predicted by its copy. `drop_copies` keeps one of each.
     """
-    table = np.ascontiguousarray(np.column_stack([X + 0.0, y]))  # −0.0 + 0.0 has 0.0's bytes.
-    order = table.view(f"V{table.strides[0]}").ravel().argsort(kind="stable")
+    order = _as_bytes(np.column_stack([X, y])).argsort(kind="stable")
     X, y = X[order], y[order]
     is_first = np.append(True, (X[1:] != X[:-1]).any(axis=1))
     if not drop_copies or (~is_first).mean() <= _FEW:
@@ -57,14 +78,20 @@ def training_order(
     is_mixed = np.bincount(pattern, y != y[is_first][pattern]) > 0
     # Different patients with the same answers are no copies. They now and then differ in outcome,
     # or else they are few, and about as many as chance gives.
-    chance = prod(_tied_share(np.unique_counts(column).counts) for column in X.T)
+    by_chance = (_tied_share(np.unique_counts(column).counts) for column in X.T)
     are_copies = (
         len(sizes) >= _FEWEST_PATTERNS
         and is_mixed.sum() <= _FEW * (sizes > 1).sum()
-        and ((~is_first).mean() > _MANY or _tied_share(sizes) > _TIMES_CHANCE * chance)
+        and ((~is_first).mean() > _MANY or _tied_share(sizes) > _TIMES_CHANCE * prod(by_chance))
     )
     kept = np.flatnonzero(is_first | is_mixed[pattern] | (not are_copies))
     return order[kept], np.diff(kept, append=len(order))
+
+
+def _as_bytes(table: Floats) -> NDArray[np.void]:
+    """Each row as one value, which sorts many times faster than by columns."""
+    table = np.ascontiguousarray(table + 0.0)  # −0.0 + 0.0 has 0.0's bytes.
+    return table.view(f"V{table.itemsize * table.shape[1]}").ravel()
 
 
 def _tied_share(sizes: Indices) -> float:

@@ -114,7 +114,7 @@ class _RbfSearch:
         self.cases = cases
 
     def score(self, columns: list[int], start: float | None = None) -> _Scored:
-        cases = self.cases.columns(columns)
+        cases = self.cases.columns(columns).merged()
         width = best_width(cases, start=start, grow=len(cases) > _EXACT_CASES)
         evidence, sigma = width.evidence, width.sigma
         if len(cases) <= _EXACT_CASES and not width.is_exact:
@@ -131,8 +131,8 @@ class _RbfSearch:
 
         def screen(column: int) -> float:
             tick()
-            cases = self.cases.columns([*model.columns, column])
-            if len(cases) <= _EXACT_CASES:
+            cases = self.cases.columns([*model.columns, column]).merged()
+            if cases.count <= _EXACT_CASES:
                 return solve_exactly(cases, gamma, sigma).evidence.log_evidence
             return spectra(cases, landmarks_for(inputs))(sigma).evidence().log_evidence
 

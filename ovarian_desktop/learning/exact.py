@@ -42,10 +42,10 @@ class Dual:
 
     def evidence(self, effective_parameters: float) -> Evidence:
         cases, gamma = self.cases, self.gamma
-        misfit = float(self.support @ (cases.targets - self.bias)) / gamma
+        misfit = float(self.support @ (cases.targets - self.bias)) / gamma + cases.within
         scale = log(self.mass / gamma / cases.weights.sum()) - np.log(self.noise).sum()
         log_determinant = float(self._log_determinant + scale)
-        return Evidence(len(cases), gamma, effective_parameters, misfit, log_determinant)
+        return Evidence(cases.count, gamma, effective_parameters, misfit, log_determinant)
 
     def _solve(self, vector: Floats) -> Floats:
         halfway = self._substitute(self.lower, vector, lower=True)

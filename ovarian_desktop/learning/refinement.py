@@ -76,7 +76,7 @@ def _ascend(
     low, high = np.array([np.log(GAMMA_RANGE), log_sigmas]).T
     here = local_quadratic(cases, np.log([width.evidence.gamma, width.sigma]), probes)
     information = here.information
-    cap = max(most_parameters(len(cases)), here.evidence.effective_parameters)
+    cap = max(most_parameters(cases.count), here.evidence.effective_parameters)
     last_step, last_gain = np.zeros(2), 0.0
     for steps_taken in range(_MOST_STEPS):
         least = np.clip(low - here.place, -_LONGEST_STEPS, 0) * free
@@ -126,7 +126,7 @@ def local_quadratic(cases: WeightedCases, place: Floats, probes: Floats) -> Loca
     evidence = dual.evidence(used)
     mu = evidence.zeta / gamma
     gains = mu * (dual.support @ moved)
-    information = mu * (moved.T @ solved[:, :2]) - np.outer(gains, gains) / (len(cases) - 1)
+    information = mu * (moved.T @ solved[:, :2]) - np.outer(gains, gains) / (cases.count - 1)
     return LocalQuadratic(place, evidence, (gains - traces) / 2, information / 2)
 
 

@@ -9,7 +9,8 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, optimize
+from scipy import optimize
+from scipy.linalg import blas, lapack
 
 from ovarian_desktop.learning.arrays import (
     Flags,
@@ -18,6 +19,8 @@ from ovarian_desktop.learning.arrays import (
     checked_outcomes,
     checked_training_inputs,
 )
+from ovarian_desktop.learning.cases import WeightedCases
+from ovarian_desktop.learning.exact import Dual
 from ovarian_desktop.learning.kernels import rbf
 from ovarian_desktop.learning.lssvm import fit_lssvm
 from ovarian_desktop.learning.threads import one_thread
@@ -69,17 +72,18 @@ def _weights(X: Floats, y: Flags, kernel: str) -> Floats:
         rows = _sample(y)
         X, y = X[rows], y[rows]
     plain = fit_lssvm(X, y, kernel)
-    Z, targets = plain.standardiser(X), np.where(y, 1.0, -1.0)
+    Z = plain.standardiser(X)
+    cases = WeightedCases.labelled(Z, y)
     cost: Cost
     if plain.sigma is None:
-        cost, start = partial(linear_cost, Z, targets), max(plain.gamma, 1 / len(y))
+        cost, start = partial(linear_cost, Z, cases.targets), max(plain.gamma, 1 / len(y))
     else:
         # Among many idle inputs equal weights may find nothing: σ goes to infinity or γ to 0,
         # where the cost is flat and the search would end as it began.
         sigma = min(plain.sigma, 1.5 * Z.shape[1] ** 0.5)
         if sigma < plain.sigma:
             plain = fit_lssvm(X, y, kernel, sigma=sigma)
-        cost, start = partial(rbf_cost, Z, targets, max(plain.gamma, 1)), sigma**-2
+        cost, start = partial(rbf_cost, cases.merged(), max(plain.gamma, 1)), sigma**-2
     found = optimize.minimize(
         cost,
         np.full(Z.shape[1], np.log(start)),
@@ -107,30 +111,25 @@ def linear_cost(Z: Floats, targets: Floats, log_weights: Floats) -> tuple[float,
     return cost / 2, (1 - inverse.diagonal() - freedom * slopes**2 / misfit) / 2
 
 
-def rbf_cost(Z: Floats, targets: Floats, gamma: float, log_weights: Floats) -> tuple[float, Floats]:
+def rbf_cost(cases: WeightedCases, gamma: float, log_weights: Floats) -> tuple[float, Floats]:
     """The cost and its gradient for K = exp(−Σ w_j (z_j − z′_j)²), with `WEIGHT_PRICE`.
 
-    With A = K + I/γ, and P = A⁻¹ − A⁻¹11ᵀA⁻¹ / 1ᵀA⁻¹1 once the bias is integrated out, the cost is
-    ½ log|A| + ½ log 1ᵀA⁻¹1 + ½ (N − 1) log yᵀPy, and it changes by ½ tr(W dA), where
-    W = P − (N − 1) PyyᵀP / yᵀPy.
+    With A, C and α as in `Dual`, the cost changes by ½ tr(W dA), where W = C − μ ααᵀ.
     """
-    scaled, freedom = Z * np.exp(log_weights / 2), len(Z) - 1
-    gram = rbf(scaled, scaled, 1.0)
-    factor = linalg.cholesky(gram + np.eye(len(Z)) / gamma, lower=True, check_finite=False)
-    lower = linalg.lapack.dpotri(factor, lower=True)[0]
-    inverse = lower + np.tril(lower, -1).T
-    sums = inverse.sum(axis=1)
-    support = inverse @ targets - sums * (sums @ targets) / sums.sum()
-    misfit = targets @ support
-    cost = 2 * np.log(factor.diagonal()).sum() + np.log(sums.sum()) + freedom * np.log(misfit)
-
-    vectors = np.array([sums / np.sqrt(sums.sum()), support * np.sqrt(freedom / misfit)])
-    inverse -= vectors.T @ vectors
-    inverse *= gram
-    # −½ Σ_ik (W∘K)_ik (s_ij − s_kj)², with the square expanded into two matrix products.
-    gradient = np.sum(scaled * (inverse @ scaled), axis=0) - inverse.sum(axis=1) @ scaled**2
-    prices = WEIGHT_PRICE * len(Z) * np.exp(log_weights)
-    return cost / 2 + prices.sum(), gradient + prices
+    scaled = cases.inputs * np.exp(log_weights / 2)
+    kernel = rbf(scaled, scaled, 1.0)
+    dual = Dual(cases, gamma, kernel.copy())
+    evidence = dual.evidence(effective_parameters=0)  # The cost does not use them.
+    # Of W∘K. Each pair of cases is counted once, from the lower triangle.
+    pairs = lapack.dpotri(dual.lower, lower=True, overwrite_c=True)[0]
+    pairs = blas.dsyr(-1 / dual.mass, dual.solved_ones, lower=True, a=pairs, overwrite_a=True)
+    pairs = blas.dsyr(-evidence.zeta / gamma, dual.support, lower=True, a=pairs, overwrite_a=True)
+    pairs *= kernel.T
+    # −Σ_i>k pairs_ik (s_ij − s_kj)², with the square expanded into matrix products.
+    gradient = 2 * np.vecdot(scaled, pairs @ scaled, axis=0)
+    gradient -= (pairs.sum(axis=0) + pairs.sum(axis=1)) @ scaled**2
+    prices = WEIGHT_PRICE * cases.count * np.exp(log_weights)
+    return evidence.cost / 2 + prices.sum(), gradient + prices
 
 
 def _sample(y: Flags) -> Indices:

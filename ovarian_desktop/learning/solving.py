@@ -31,15 +31,16 @@ def tune(cases: WeightedCases, kernel: str, gamma: float | None, sigma: float | 
         return solve(cases, gamma, None)
     if len(cases) > (_EXACT_IF_GIVEN if gamma and sigma else EXACT_CASES):
         sample = cases.rows(np.arange(0, len(cases), max(len(cases) // _SEARCHED_CASES, 1)))
-        return solve(cases, gamma, sigma or best_width(sample, gamma, grow=True).sigma)
-    return solve_exactly(cases, *_inferred(cases, gamma, sigma))
+        return solve(cases, gamma, sigma or best_width(sample.merged(), gamma, grow=True).sigma)
+    return solve_exactly(cases, *_inferred(cases.merged(), gamma, sigma))
 
 
 def tuned_latent(cases: WeightedCases, kernel: str) -> Latent:
     """The latent output of `tune`, without the leverages, which take as long as the rest."""
     if kernel == "linear" or len(cases) > EXACT_CASES:
         return tune(cases, kernel, None, None).latent
-    return exact_latent(cases, *_inferred(cases, None, None))
+    merged = cases.merged()
+    return exact_latent(merged, *_inferred(merged, None, None))
 
 
 def _inferred(

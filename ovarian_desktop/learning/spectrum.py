@@ -62,7 +62,8 @@ class Moments:
             sums[:-1] = sums[:-1] @ whitening
             products[:, :-1] = products[:, :-1] @ whitening
             products[:-1] = whitening.T @ products[:-1]
-        return cls(len(cases), weight, np.append(origin @ whitening, 0) + sums / weight, products)
+        products[-1, -1] += cases.within
+        return cls(cases.count, weight, np.append(origin @ whitening, 0) + sums / weight, products)
 
     def columns(self, kept: list[int]) -> Self:
         """Of these features, and the target."""
@@ -86,6 +87,8 @@ class Spectrum:
     """The targets' centred sum of squares."""
     hidden: float = 0
     """The part of an RBF's weighted trace that a factor leaves out."""
+    within: float = 0
+    """The misfit that no γ changes, if it is not part of `total`."""
 
     @classmethod
     def of_factor(cls, moments: Moments) -> Self:
@@ -110,7 +113,7 @@ class Spectrum:
         total, beside[-1] = beside[-1] ** 2, 0
         values = _eigenvalues(diagonal, beside)
         diagonal[-2] = beside[-2] = 0
-        return cls(len(cases), values, _eigenvalues(diagonal, beside), total)
+        return cls(cases.count, values, _eigenvalues(diagonal, beside), total, within=cases.within)
 
     def evidence(self, gamma: float | None = None) -> Evidence:
         """At `gamma`, or else at the γ that minimises J₂."""
@@ -139,7 +142,7 @@ class Spectrum:
         log_determinant = np.log1p(scaled).sum(axis=1)
         unexplained = np.exp(np.log1p(gammas[:, None] * self.reduced).sum(axis=1) - log_determinant)
         used = 1 + (scaled / (1 + scaled)).sum(axis=1)
-        return used, self.total * np.maximum(unexplained, 1e-12), log_determinant
+        return used, self.total * np.maximum(unexplained, 1e-12) + self.within, log_determinant
 
 
 def _tridiagonal(bordered: Floats) -> tuple[Floats, Floats]:

@@ -92,7 +92,7 @@ def _search(cases: WeightedCases, count: int, gamma: float | None, starts: list[
         tried[log_sigma] = spectrum.evidence(gamma)
         is_exact[log_sigma] = tried[log_sigma].gamma * spectrum.hidden < _LITTLE_HIDDEN
         # With many cases it is the evidence per case that bears on predictions.
-        return tried[log_sigma].log_evidence / max(len(cases) / 300, 1)
+        return tried[log_sigma].log_evidence / max(cases.count / 300, 1)
 
     def width(at: float, alternative: Width | None = None) -> Width:
         beside = min(set(tried) - {at}, key=lambda log_sigma: abs(log_sigma - at + _STEP))

@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from ovarian_desktop.learning import relevance
+from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.relevance import linear_cost, rank_by_relevance, rbf_cost, stages
 
 
@@ -11,6 +12,10 @@ def problem():
     rng = np.random.default_rng(0)
     Z = rng.normal(size=(40, 3))
     return Z - Z.mean(axis=0), np.sign(Z[:, 0] + rng.normal(size=40) - 0.5)
+
+
+def of(Z, targets):
+    return WeightedCases.labelled(Z, targets > 0)
 
 
 def half_j2(kernel, targets, gamma):
@@ -23,7 +28,7 @@ def half_j2(kernel, targets, gamma):
     return (np.log(spectrum + 1 / gamma).sum() + (cases - 1) * np.log(misfit)) / 2
 
 
-@pytest.mark.parametrize("cost", [linear_cost, lambda Z, y, logs: rbf_cost(Z, y, 4.0, logs)])
+@pytest.mark.parametrize("cost", [linear_cost, lambda Z, y, logs: rbf_cost(of(Z, y), 4.0, logs)])
 @pytest.mark.parametrize("seed", range(3))
 def test_gradient_matches_finite_differences(problem, cost, seed):
     at = np.random.default_rng(seed).normal(-1, 1.5, 3)
@@ -42,7 +47,7 @@ def test_the_costs_are_the_papers_up_to_a_constant(problem):
         gaps.append(
             [
                 linear_cost(Z, targets, logs[:3])[0] - linear,
-                rbf_cost(Z, targets, gamma, logs[:3])[0] - radial,
+                rbf_cost(of(Z, targets), gamma, logs[:3])[0] - radial,
             ]
         )
     assert np.ptp(gaps, axis=0) == pytest.approx([0, 0], abs=1e-8)

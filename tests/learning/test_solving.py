@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from ovarian_desktop.learning import fit_lssvm, solving
+from ovarian_desktop.learning import fit_lssvm, solving, threads
 from ovarian_desktop.learning.cases import WeightedCases
-from ovarian_desktop.learning.exact import solve_exactly
+from ovarian_desktop.learning.exact import exact_latent, solve_exactly
 from ovarian_desktop.learning.factor import landmarks, linear_factor, rbf_factor
 from ovarian_desktop.learning.refinement import local_quadratic
 from ovarian_desktop.learning.solving import solve_on_factor
@@ -55,6 +55,31 @@ def test_the_whole_kernels_spectrum_and_a_full_factor_have_the_exact_evidence(ca
     exact, factor = (vars(SOLVERS[name](cases).evidence) for name in ("exact", "factor"))
     assert factor == pytest.approx(exact)
     assert vars(Spectrum.of_kernel(cases, SIGMA).evidence(GAMMA)) == pytest.approx(exact)
+
+
+def test_merging_equal_rows_changes_neither_the_fit_nor_its_evidence(cases):
+    tied = replace(cases, inputs=np.sign(cases.inputs[:, :3]))
+    merged, new, place = tied.merged(), cases.inputs[:, :3], np.log([GAMMA, SIGMA])
+    whole = solve_exactly(tied, GAMMA, SIGMA)
+    assert (len(merged), merged.count) == (8, 50)
+    assert_allclose(exact_latent(merged, GAMMA, SIGMA)(new), whole.latent(new), atol=1e-9)
+    for evidence in (
+        solve_exactly(merged, GAMMA, SIGMA).evidence,
+        solve_on_factor(merged, rbf_factor(merged.inputs, SIGMA), GAMMA).evidence,
+        Spectrum.of_kernel(merged, SIGMA).evidence(GAMMA),
+    ):
+        assert vars(evidence) == pytest.approx(vars(whole.evidence))
+    few, many = local_quadratic(merged, place, np.eye(8)), local_quadratic(tied, place, np.eye(50))
+    assert_allclose(few.gradient, many.gradient)
+    assert_allclose(few.information, many.information)
+
+
+def test_a_matrix_in_shares_gives_what_it_gives_whole(cases, monkeypatch):
+    whole = SOLVERS["factor"](cases)
+    monkeypatch.setattr(threads, "_LEAST_SHARE", 700)
+    shared = SOLVERS["factor"](cases)
+    assert vars(shared.evidence) == pytest.approx(vars(whole.evidence))
+    assert_allclose(shared.left_out, whole.left_out, atol=1e-8)
 
 
 def test_the_gradient_is_that_of_the_exact_cost(cases):

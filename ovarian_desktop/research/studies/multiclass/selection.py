@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -142,10 +143,11 @@ def _cross_validate(
 def _aucs(
     models: Sequence[Specification], X: Floats, y: Flags, new: Floats, new_y: Flags
 ) -> list[float]:
-    return [
-        auc(new_y, fit_latent(X[:, columns], y, kernel)(new[:, columns]))
-        for kernel, columns in models
-    ]
+    @cache  # The selectors often agree on the best few inputs.
+    def area(kernel: str, columns: Columns) -> float:
+        return auc(new_y, fit_latent(X[:, columns], y, kernel)(new[:, columns]))
+
+    return [area(kernel, tuple(sorted(columns))) for kernel, columns in models]
 
 
 def _by_size(problems: Mapping[Pair, PairCases], progress: Progress) -> dict[Pair, Progress]:
