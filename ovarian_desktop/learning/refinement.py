@@ -28,7 +28,7 @@ _SAFE_GAIN = 0.35
 # probes, and work in single precision unless γ magnifies rounding much.
 _FEWEST_PROBES = 64
 _PROBE_ENTRIES = 36_000
-_SINGLE_PRECISION_MAGNIFICATION = 300
+_SINGLE_PRECISION_MAGNIFICATION = 3000
 _LEAST_LOG_KERNEL = -25
 """Smaller values would lead to subnormal numbers, which are slow."""
 
@@ -108,7 +108,8 @@ def local_quadratic(cases: WeightedCases, place: Floats, probes: Floats) -> Loca
     The information is the average of the observed and the expected, which needs no trace.
     """
     gamma, sigma = np.exp(place)
-    magnification = gamma * (1 + np.square(cases.inputs).sum(axis=1).max() / sigma**2)
+    exponents = np.square(cases.inputs).sum(axis=1) / sigma**2
+    magnification = gamma * (cases.weights * (1 + exponents)).max()
     is_single = probes.shape[1] < len(cases) and magnification < _SINGLE_PRECISION_MAGNIFICATION
     precision: type[Any] = np.float32 if is_single else np.float64
     inputs, probes = cases.inputs.astype(precision), probes.astype(precision)
