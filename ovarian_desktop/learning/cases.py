@@ -48,7 +48,7 @@ class WeightedCases:
         _, first, row = np.unique(_as_bytes(self.inputs), return_index=True, return_inverse=True)
         if len(first) in (1, len(self)):
             return self
-        weights = np.bincount(row, self.weights)
+        weights = np.bincount(row, self.weights).astype(np.float64)
         targets = np.bincount(row, self.weights * self.targets) / weights
         within = self.within + float(self.weights @ (self.targets - targets[row]) ** 2)
         return type(self)(self.inputs[first], targets, weights, self.count - len(first), within)

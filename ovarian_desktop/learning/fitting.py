@@ -58,8 +58,8 @@ class FitOptions:
         if has_offset and (self.prune or self.posterior == "paper"):
             raise Refusal("A model with an offset cannot be pruned or use the paper's posterior.")
 
-    def tune(self, cases: WeightedCases) -> Solution:
-        return tune(cases, self.kernel, self.gamma, self.sigma)
+    def tune(self, cases: WeightedCases, near: float | None = None) -> Solution:
+        return tune(cases, self.kernel, self.gamma, self.sigma, near)
 
 
 def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, options: FitOptions) -> LSSVM:

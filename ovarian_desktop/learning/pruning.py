@@ -15,7 +15,7 @@ _AGREEMENT = 0.7
 
 
 def pruned(
-    cases: WeightedCases, whole: Solution, retune: Callable[[WeightedCases], Solution]
+    cases: WeightedCases, whole: Solution, retune: Callable[[WeightedCases, float | None], Solution]
 ) -> tuple[Solution, Indices]:
     """The last sound model on the way to all-positive support values, and the rows it keeps.
 
@@ -46,7 +46,7 @@ def pruned(
             if not is_sound(trial):
                 return solution, kept
             solution, kept = trial, kept[support]
-        trial = retune(cases.rows(kept))
+        trial = retune(cases.rows(kept), solution.latent.basis.sigma)
         if not is_sound(trial):
             break
         solution = trial

@@ -126,7 +126,7 @@ def rbf_cost(cases: WeightedCases, gamma: float, log_weights: Floats) -> tuple[f
     pairs = blas.dsyr(-evidence.zeta / gamma, dual.support, lower=True, a=pairs, overwrite_a=True)
     pairs *= kernel.T
     # −Σ_i>k pairs_ik (s_ij − s_kj)², with the square expanded into matrix products.
-    gradient = 2 * np.vecdot(scaled, pairs @ scaled, axis=0)
+    gradient = 2 * np.sum(scaled * (pairs @ scaled), axis=0)
     gradient -= (pairs.sum(axis=0) + pairs.sum(axis=1)) @ scaled**2
     prices = WEIGHT_PRICE * cases.count * np.exp(log_weights)
     return evidence.cost / 2 + prices.sum(), gradient + prices

@@ -17,6 +17,8 @@ EXACT_CASES = 1_500
 """An RBF model of more cases than this is fitted on a Nyström factor."""
 
 LANDMARKS = 512
+"""At most: a smooth model needs fewer."""
+_LANDMARKS_PER_PARAMETER = 8
 
 _EXACT_IF_GIVEN = 5_000
 """With both γ and σ given nothing is searched, and one exact solve is affordable up to here."""
@@ -25,14 +27,26 @@ _SEARCHED_CASES = 2_500
 """With many more cases, σ is searched on an even sample of about this many."""
 
 
-def tune(cases: WeightedCases, kernel: str, gamma: float | None, sigma: float | None) -> Solution:
-    """Infer whichever of γ and σ is not given, and solve."""
+def tune(
+    cases: WeightedCases,
+    kernel: str,
+    gamma: float | None,
+    sigma: float | None,
+    near: float | None = None,
+) -> Solution:
+    """Infer whichever of γ and σ is not given, and solve. The search for σ can start `near` one."""
     if kernel == "linear":
         return solve(cases, gamma, None)
     if len(cases) > (_EXACT_IF_GIVEN if gamma and sigma else EXACT_CASES):
         sample = cases.rows(np.arange(0, len(cases), max(len(cases) // _SEARCHED_CASES, 1)))
-        return solve(cases, gamma, sigma or best_width(sample.merged(), gamma, grow=True).sigma)
-    return solve_exactly(cases, *_inferred(cases.merged(), gamma, sigma))
+        if sigma:
+            return solve(cases, gamma, sigma)
+        width = best_width(sample.merged(), gamma, near, grow=True)
+        # The effective parameters grow more slowly than the root of the number of cases.
+        parameters = width.evidence.effective_parameters * (len(cases) / len(sample)) ** 0.5
+        count = min(max(int(_LANDMARKS_PER_PARAMETER * parameters), LANDMARKS // 4), LANDMARKS)
+        return _solve_on_landmarks(cases, gamma, width.sigma, count)
+    return solve_exactly(cases, *_inferred(cases.merged(), gamma, sigma, near))
 
 
 def tuned_latent(cases: WeightedCases, kernel: str) -> Latent:
@@ -40,14 +54,14 @@ def tuned_latent(cases: WeightedCases, kernel: str) -> Latent:
     if kernel == "linear" or len(cases) > EXACT_CASES:
         return tune(cases, kernel, None, None).latent
     merged = cases.merged()
-    return exact_latent(merged, *_inferred(merged, None, None))
+    return exact_latent(merged, *_inferred(merged, None, None, None))
 
 
 def _inferred(
-    cases: WeightedCases, gamma: float | None, sigma: float | None
+    cases: WeightedCases, gamma: float | None, sigma: float | None, near: float | None
 ) -> tuple[float, float]:
     if sigma is None:
-        return refined(cases, best_width(cases, gamma), free_gamma=gamma is None)
+        return refined(cases, best_width(cases, gamma, near), free_gamma=gamma is None)
     return gamma or Spectrum.of_kernel(cases, sigma).evidence().gamma, sigma
 
 
@@ -57,7 +71,13 @@ def solve(cases: WeightedCases, gamma: float | None, sigma: float | None) -> Sol
         return solve_on_factor(cases, linear_factor(cases.inputs.shape[1]), gamma)
     if gamma is not None and len(cases) <= EXACT_CASES:
         return solve_exactly(cases, gamma, sigma)
-    return solve_on_factor(cases, rbf_factor(landmarks(cases.inputs, LANDMARKS), sigma), gamma)
+    return _solve_on_landmarks(cases, gamma, sigma, LANDMARKS)
+
+
+def _solve_on_landmarks(
+    cases: WeightedCases, gamma: float | None, sigma: float, count: int
+) -> Solution:
+    return solve_on_factor(cases, rbf_factor(landmarks(cases.inputs, count), sigma), gamma)
 
 
 def solve_on_factor(cases: WeightedCases, factor: Factor, gamma: float | None) -> Solution:

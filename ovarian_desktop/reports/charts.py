@@ -7,7 +7,7 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ovarian_desktop.evaluation.decisions import DecisionCurve
     from ovarian_desktop.evaluation.discrimination import ROC
     from ovarian_desktop.evaluation.flexible_calibration import CalibrationCurve
+
+Format = Literal["png", "svg", "pdf"]
 
 GUIDE: dict[str, Any] = {"color": "0.5", "linewidth": 0.8, "zorder": 1}
 """The look of a reference line."""

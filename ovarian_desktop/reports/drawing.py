@@ -4,17 +4,16 @@ import io
 import threading
 import warnings
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.rcsetup import cycler
 
-from ovarian_desktop.reports.charts import Chart, Key, Panels, short
-
-Format = Literal["png", "svg", "pdf"]
+from ovarian_desktop.reports.charts import Chart, Format, Key, Panels, short
 
 # matplotlib's settings and font cache belong to the whole process.
 _ONE_AT_A_TIME = threading.Lock()
@@ -46,10 +45,10 @@ _STYLE = {
     "pdf.fonttype": 42,  # Journals refuse the default Type 3 fonts.
     "svg.hashsalt": "ovarian",  # With the dates left out, the same chart gives the same bytes.
 }
-_UNDATED: dict[Format, dict[str, None]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
+_OPTIONS: dict[Format, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 1}},  # Packing harder takes longer than drawing.
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
 }
 
 
@@ -72,12 +71,14 @@ def render_each(
     with _ONE_AT_A_TIME, matplotlib.rc_context(_settings(paper)), warnings.catch_warnings():
         # A letter of a user's label that no installed font has is drawn as a box.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure = _figure(chart, stamp)
+        figure = _figure(chart, stamp, dpi)
+        # Left to `savefig`, the layout would be followed by a whole drawing that nobody sees.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         files = {}
         for kind in kinds:
             content = io.BytesIO()
-            figure.savefig(content, format=kind, dpi=dpi, metadata=_UNDATED[kind])
-            figure.set_layout_engine("none")
+            figure.savefig(content, format=kind, **_OPTIONS[kind])
             files[kind] = content.getvalue()
         return files
 
@@ -95,8 +96,8 @@ def _settings(paper: str) -> Any:
     }
 
 
-def _figure(chart: Chart | Panels, stamp: str) -> Figure:
-    figure = Figure(chart.size, layout="constrained")
+def _figure(chart: Chart | Panels, stamp: str, dpi: float) -> Figure:
+    figure = Figure(chart.size, dpi, layout="constrained")
     if isinstance(chart, Panels):
         grid = figure.add_gridspec(*chart.shape)
         key: Key = {}
@@ -104,7 +105,7 @@ def _figure(chart: Chart | Panels, stamp: str) -> Figure:
             first = figure.axes[0] if place and chart.same_scale else None
             axes = figure.add_subplot(grid[place], sharey=first)
             key |= panel.draw(axes)
-            axes.set_title(short(title))
+            axes.set_title(short(title, min(72 // chart.columns, 32)))
         _legend(figure, key, None)
     else:
         _legend(figure, chart.draw(figure.add_subplot()), chart.legend_corner)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ovarian_desktop.exchange.tables.writing import write_table
 from ovarian_desktop.progress import Progress, silent
 from ovarian_desktop.refusal import Refusal
+from ovarian_desktop.reports.charts import Format
 from ovarian_desktop.reports.document import Document, Figure, Table
-from ovarian_desktop.reports.drawing import Format, render, render_each
 from ovarian_desktop.reports.html import to_html
 from ovarian_desktop.saving import atomic_write, make_folder
 
@@ -32,6 +32,8 @@ def own_files(folder: Path) -> list[Path]:
 
 def write_report(document: Document, path: Path) -> None:
     """Write the document as one self-contained HTML file."""
+    from ovarian_desktop.reports.drawing import render  # matplotlib is slow to load.
+
     drawings = {
         figure.name: render(figure.chart, "svg", stamp=document.stamp)
         for figure in document.every(Figure)
@@ -52,6 +54,8 @@ def write_folder(
     predictions: CaseTable | None = None,
 ) -> Path:
     """Write report.html, tables/* as CSV and xlsx, and figures/* as SVG, PDF and PNG."""
+    from ovarian_desktop.reports.drawing import render_each
+
     figures = document.every(Figure)
     drawn = {}
     # Nothing is written until all is drawn, so that cancelling leaves an earlier run whole.

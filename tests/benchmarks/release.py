@@ -30,9 +30,9 @@ def unpack_release(folder):
 
 
 def ovarian(tree, home, *arguments, typed=""):
-    """Run the command of `tree`. Gives its processor time, or on Windows its wall time."""
+    """Run the command of `tree`. Gives the time that a user waits."""
     command = [sys.executable, "-c", "from ovarian_desktop.cli import main; main()"]
-    before = _clock()
+    before = time.perf_counter()
     subprocess.run(
         [*command, *map(str, arguments)],
         cwd=tree,  # which Python searches first
@@ -41,12 +41,7 @@ def ovarian(tree, home, *arguments, typed=""):
         check=True,
         capture_output=True,
     )
-    return _clock() - before
-
-
-def _clock():
-    times = os.times()
-    return time.perf_counter() if os.name == "nt" else times.children_user + times.children_system
+    return time.perf_counter() - before
 
 
 def against_release(work, release, job, at_most, turns=3):
@@ -54,4 +49,4 @@ def against_release(work, release, job, at_most, turns=3):
     trees = (OURS, release) if release else (OURS,)
     taken = [list(map(job, trees)) for _ in range(turns)]
     medians = map(statistics.median, zip(*taken, strict=True))
-    return Row(f"{work}, processor time", *medians, against="0.1.0", at_most=at_most)
+    return Row(work, *medians, against="0.1.0", at_most=at_most)

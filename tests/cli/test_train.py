@@ -122,7 +122,7 @@ def test_the_folder_holds_the_held_out_predictions_and_the_further_analyses(
     tmp_path, model, monkeypatch
 ):
     drawn = dict.fromkeys(("svg", "pdf", "png"), b"<svg/>")
-    monkeypatch.setattr("ovarian_desktop.reports.publishing.render_each", lambda *_, **__: drawn)
+    monkeypatch.setattr("ovarian_desktop.reports.drawing.render_each", lambda *_, **__: drawn)
     gappy = {"ca125": lambda row: row["ca125"] if row["age"] % 8 else None}
     file, folder = write_cases(tmp_path / "cases.csv", 100, **gappy), tmp_path / "paper"
     words = ("--inputs", "age,ca125,ascites", "--folder", folder, "--subgroup", "bilateral")

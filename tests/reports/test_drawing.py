@@ -61,7 +61,7 @@ def test_long_names_move_the_roc_legend_off_the_curves():
     name = "LS-SVM1 linear (demonstration model, simulated patients)"
     chart = charts.RocChart({f"{n}{name}": roc_curve(Y, RISKS) for n in range(6)})
     with matplotlib.rc_context(_settings("white")):
-        figure = _figure(chart, "")
+        figure = _figure(chart, "", 100)
         figure.draw_without_rendering()
     box = figure.legends[0].get_window_extent()
     assert not box.overlaps(figure.axes[0].get_tightbbox())

@@ -9,7 +9,7 @@ from tests.ui.admin.researcher import Researcher, write_cases
 
 def test_a_researcher_validates_without_training(window, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "ovarian_desktop.reports.publishing.render_each",
+        "ovarian_desktop.reports.drawing.render_each",
         lambda _, kinds, **__: dict.fromkeys(kinds, b""),
     )
     model = str(TRAINED_MODELS / "demo-ls-svm1-linear.ovmodel")
