@@ -1,6 +1,6 @@
 """Assessing exams: what the exam screen shows, the report prints and the record keeps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import islice, repeat
@@ -27,9 +27,6 @@ from ovarian_desktop.models.risk import Risk
 
 History = Mapping[str, Sequence[EarlierLesion]]
 """The record's earlier scans of each lesion, by the lesion's identity."""
-
-_BATCH = 4000
-"""Exams for which each step is taken before the next."""
 
 
 class Assessment(NamedTuple):
@@ -134,15 +131,12 @@ def assess_exam(
 
 def assess_exams(
     exams: Sequence[Sequence[Findings]], models: Models, settings: Settings
-) -> Iterator[Assessment]:
-    """A file's exams, faster than one by one."""
-    blank = Exam()
-    for start in range(0, len(exams), _BATCH):
-        batch = exams[start : start + _BATCH]
-        lesions = [each.at_centre(settings.oncology_centre) for exam in batch for each in exam]
-        results = iter(assess_lesions(lesions, models, settings.thresholds))
-        by_exam = [tuple(islice(results, len(exam))) for exam in batch]
-        yield from [_advised(blank, models, settings, own) for own in by_exam]
+) -> list[Assessment]:
+    """Some of a file's exams, faster than one by one."""
+    lesions = [each.at_centre(settings.oncology_centre) for exam in exams for each in exam]
+    results, blank = iter(assess_lesions(lesions, models, settings.thresholds)), Exam()
+    by_exam = [tuple(islice(results, len(exam))) for exam in exams]
+    return [_advised(blank, models, settings, own) for own in by_exam]
 
 
 def _advised(

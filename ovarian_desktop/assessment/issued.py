@@ -4,6 +4,8 @@ The keys are stored, so they never change. A score that gave no value is absent.
 lists the scores that existed when the exam was saved.
 """
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from ovarian_desktop.assessment.advice import Advice
@@ -18,11 +20,22 @@ LSSVM = "lssvm"
 
 
 def issued_results(assessment: Assessment) -> dict[str, Any]:
-    lesions = [
-        {"advice": lesion_codes(advice, results), "scores": _scores(results, assessment)}
-        for results, advice in zip(assessment.lesions, assessment.advice, strict=True)
+    return issued_results_of_each([assessment])[0]
+
+
+def issued_results_of_each(assessments: Sequence[Assessment]) -> list[dict[str, Any]]:
+    """Step by step, which for many exams is much faster than exam by exam."""
+    results = [each for exam in assessments for each in exam.lesions]
+    advice = [*map(lesion_codes, (own for exam in assessments for own in exam.advice), results)]
+    exams = [exam for exam in assessments for _ in exam.lesions]
+    lesions = (
+        {"advice": codes, "scores": scores}
+        for codes, scores in zip(advice, _scores(results, exams), strict=True)
+    )
+    return [
+        {"advice": codes, "lesions": [*islice(lesions, len(exam.lesions))], "declared": [*SCORES]}
+        for exam, codes in zip(assessments, list(map(exam_codes, assessments)), strict=True)
     ]
-    return {"advice": exam_codes(assessment), "lesions": lesions, "declared": list(SCORES)}
 
 
 def exam_codes(assessment: Assessment) -> dict[str, Any]:
@@ -60,19 +73,21 @@ def _plan_codes(plan: Plan | None) -> dict[str, Any]:
     return {"action": plan.action.code, "rescan_months": plan.months, "today": plan.today}
 
 
-def _scores(results: Results, assessment: Assessment) -> dict[str, dict[str, Any]]:
-    scores: dict[str, dict[str, Any]] = {
-        score.id: {"value": value, "positive": score.positive(value, results.findings)}
-        for score in SCORES.values()
-        if (value := results.value(score)) is not None
-    }
-    if isinstance(risk := results.lssvm, Risk):
-        card = risk.model.card
-        scores[LSSVM] = {
-            "value": risk.risk,
-            "positive": assessment.scale(risk).decision(risk.risk).malignant,
-            "model": card.name,
-            "version": card.version,
-            "simulated": card.simulated,
-        }
-    return scores
+def _scores(lesions: Sequence[Results], exams: Sequence[Assessment]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = [{} for _ in lesions]
+    for score in SCORES.values():
+        for scores, results in zip(found, lesions, strict=True):
+            if (value := results.value(score)) is not None:
+                positive = score.positive(value, results.findings)
+                scores[score.id] = {"value": value, "positive": positive}
+    for scores, results, exam in zip(found, lesions, exams, strict=True):
+        if isinstance(risk := results.lssvm, Risk):
+            card = risk.model.card
+            scores[LSSVM] = {
+                "value": risk.risk,
+                "positive": exam.scale(risk).decision(risk.risk).malignant,
+                "model": card.name,
+                "version": card.version,
+                "simulated": card.simulated,
+            }
+    return found

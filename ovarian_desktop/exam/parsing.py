@@ -167,19 +167,17 @@ def parse(
 
 def as_text(value: Value) -> str:
     """The text that `parse` reads back as `value`, whatever the decimal mark is taken to be."""
-    match value:
-        case str():
-            return value
-        case AsTyped():
-            return value.text
-        case bool():
-            return "yes" if value else "no"
-        case float():
-            text = repr(float(value)).removesuffix(".0")
-            # 1.250 could be read as 1250; with a fourth decimal it cannot.
-            return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
-        case _:
-            return str(value)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, AsTyped):
+        return value.text
+    if not isinstance(value, float):
+        return str(value)
+    text = float.__repr__(value).removesuffix(".0")
+    # 1.250 could be read as 1250; with a fourth decimal it cannot.
+    return f"{text}0" if text[-4:-3] == "." and _LIKE_THOUSANDS.fullmatch(text) else text
 
 
 def parse_number(

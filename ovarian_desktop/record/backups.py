@@ -31,7 +31,7 @@ _ROTATION: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 
 class Backups(Topic):
     _checked = False
-    """The record and its copies have been read through since the sign-in."""
+    """The copies of the record have been read through since the sign-in."""
 
     @property
     def recovered(self) -> int:
@@ -55,10 +55,10 @@ class Backups(Topic):
     def back_up_if_due(self, progress: Progress = silent, *, leaving: bool = False) -> None:
         """Bring the backup folder up to date, and finish any erasure. Call it after each save.
 
-        The first call also checks the whole record. For a user who is `leaving`, any change
-        makes a backup due.
+        It first checks the whole record, unless the sign-in has. For a user who is `leaving`,
+        any change makes a backup due.
         """
-        if not self._checked:
+        if not self._account.database.checked:
             progress(0, "Checking the record")
             self._account.database.check()
         with staging(progress) as scratch:

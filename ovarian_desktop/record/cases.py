@@ -3,10 +3,12 @@
 import hashlib
 import json
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
@@ -28,6 +30,15 @@ from ovarian_desktop.record.values import (
 from ovarian_desktop.refusal import Refusal
 
 _SHOWN = ("patient_id", "patient_name", "birth_date", "exam_date")
+_as_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Unsaved(NamedTuple):
+    exam: Exam
+    findings: list[Findings]
+    issued: Issued
+    columns: Mapping[str, object] = MappingProxyType({})
+    """Of the exam's row. They replace those of an exam that was done today."""
 
 
 class SavedCases(Topic):
@@ -45,7 +56,7 @@ class SavedCases(Topic):
         findings, user = exam.findings(), self._account.user
         with self._account.writing() as db:
             if amends is None:
-                saved = insert(db, user, exam, findings, issued, reason)
+                (saved,) = insert(db, user, [Unsaved(exam, findings, issued)], reason)
             else:
                 saved = amend(db, user, amends, exam, issued, reason)
             worklists.update(db, saved.case)
@@ -132,22 +143,29 @@ def require_latest(db: Connection, of: CaseVersion) -> None:
 
 
 def read(db: Connection, of: CaseVersion) -> Version:
-    at, *about, answers, packed, report, logo, signed_by, signed_at, user, withdrawn = db.execute(
-        """SELECT saved_at, saved_by, reason, program, answers, issued, report, picture, signed_by,
-        signed_at, signed_as, withdrawn FROM exam_versions JOIN exams ON id = exam
-        LEFT JOIN logos ON digest = logo WHERE exam = ? AND number = ?""",
-        of,
-    ).fetchone()
-    issued = Issued(**unpack(packed), report=unpack(report) if report else {}, logo=logo or b"")
-    signature = signed_at and Signature(signed_by, datetime.fromisoformat(signed_at), user)
-    by, reason, program = about
-    saved_at, exam = datetime.fromisoformat(at), exam_from(answers)
-    return Version(of, saved_at, by, reason, program, exam, issued, signature, withdrawn)
+    return read_all(db, "exam = ? AND number = ?", *of)[0]
+
+
+def read_all(db: Connection, where: str, *values: object) -> list[Version]:
+    rows = db.execute(
+        f"""SELECT exam, number, saved_at, saved_by, reason, program, signed_by, signed_at,
+        signed_as, withdrawn, picture, report, answers, issued FROM exams JOIN exam_versions
+        ON id = exam LEFT JOIN logos ON digest = logo WHERE {where} ORDER BY id""",
+        values,
+    ).fetchall()
+    versions = []
+    for row, parts in zip(rows, [unpack(row[-1]) for row in rows], strict=True):
+        case, number, at, by, reason, program, name, signed_at, user, withdrawn, *stored = row
+        logo, report, answers, _ = stored
+        issued = Issued(**parts, report=unpack(report) if report else {}, logo=logo or b"")
+        signature = signed_at and Signature(name, datetime.fromisoformat(signed_at), user)
+        of, at, exam = CaseVersion(case, number), datetime.fromisoformat(at), exam_from(answers)
+        versions.append(Version(of, at, by, reason, program, exam, issued, signature, withdrawn))
+    return versions
 
 
 def exam_text(exam: Exam) -> str:
-    texts = {"patient": dict(exam.patient), "lesions": list(map(dict, exam.lesions))}
-    return json.dumps(texts, separators=(",", ":"))
+    return _as_json({"patient": dict(exam.patient), "lesions": list(map(dict, exam.lesions))})
 
 
 def exam_from(text: str) -> Exam:
@@ -155,30 +173,26 @@ def exam_from(text: str) -> Exam:
     return Exam(stored["patient"], tuple(stored["lesions"]))
 
 
+def pack(content: Any) -> bytes:
+    return zlib.compress(to_json(content))
+
+
 def unpack(packed: bytes) -> Any:
     return from_json(zlib.decompress(packed))
 
 
-def insert(
-    db: Connection,
-    user: str,
-    exam: Exam,
-    findings: list[Findings],
-    issued: Issued,
-    reason: str,
-    **columns: object,
-) -> CaseVersion:
-    """`columns` of the exam's row replace those of an exam that was done today.
+def insert(db: Connection, user: str, new: Sequence[Unsaved], reason: str) -> list[CaseVersion]:
+    """Add cases, all with the same `columns`. The caller then updates the worklists.
 
-    After this, as after `amend`, the caller updates the worklists.
+    Here and in `_add_versions` each step is taken for all the cases before the next. SQLite
+    repeats one statement three times as fast as it runs several in turn.
     """
-    listed = _listed(db, findings, issued) | columns
-    case = db.execute(
-        f"""INSERT INTO exams (version, first_audit, {", ".join(listed)})
-        VALUES (1, (SELECT max(id) FROM audit), :{", :".join(listed)})""",
-        listed,
-    ).lastrowid
-    return _add_version(db, user, CaseVersion(case, 1), exam, findings, issued, reason)
+    listed = _listed(db, new)
+    query = f"""INSERT INTO exams (version, first_audit, {", ".join(listed[0])})
+        VALUES (1, (SELECT max(id) FROM audit){", ?" * len(listed[0])})"""
+    saved = [CaseVersion(db.execute(query, [*row.values()]).lastrowid, 1) for row in listed]
+    _add_versions(db, user, dict(zip(saved, new, strict=True)), reason)
+    return saved
 
 
 def amend(
@@ -190,36 +204,46 @@ def amend(
     reason: str,
     **columns: object,
 ) -> CaseVersion:
+    """As after `insert`, the caller updates the worklists."""
     require_latest(db, amends)
     if mark := read(db, amends).exam.patient.get("simulated"):
         exam = replace(exam, patient={**exam.patient, "simulated": mark})
     findings, after = exam.findings(), CaseVersion(amends.case, amends.number + 1)
     filed_under = patients.of_case(db, after.case)
     patients.correct_id(db, after.case, findings[0])
-    listed = _listed(db, findings, issued) | columns
+    unsaved = Unsaved(exam, findings, issued, columns)
+    (listed,) = _listed(db, [unsaved])
     # A reason for ending her follow-up does not hold for another plan.
     db.execute(
         f"""UPDATE exams SET version = :number, {", ".join(f"{c} = :{c}" for c in listed)},
         follow_up_ended = iif(planned_for IS :planned_for, follow_up_ended, '') WHERE id = :case""",
         listed | after._asdict(),
     )
-    _add_version(db, user, after, exam, findings, issued, reason)
+    _add_versions(db, user, {after: unsaved}, reason)
     if filed_under != listed["patient"]:
         worklists.relist(db, "patient", filed_under)
         patients.remove_if_unused(db, filed_under)
     return after
 
 
-def _listed(db: Connection, findings: list[Findings], issued: Issued) -> dict[str, Any]:
+def _listed(db: Connection, new: Sequence[Unsaved]) -> list[dict[str, Any]]:
+    """Their rows of the table of exams. A patient who is new is added."""
+    keys = patients.register(db, [each.findings[0] for each in new])
+    return [
+        {"patient": key, **_columns(findings, issued), **columns}
+        for key, (_, findings, issued, columns) in zip(keys, new, strict=True)
+    ]
+
+
+def _columns(findings: list[Findings], issued: Issued) -> dict[str, Any]:
     values, advice = findings[0].values, issued.results["advice"]
     shown = {name: str(values.get(name, "")) for name in _SHOWN}
     return shown | {
-        "patient": patients.register(db, findings[0]),
         "age": values.get("age"),
         "words": searchable(f"{shown['patient_id']} {shown['patient_name']}"),
         "simulated": bool(values.get("simulated")),
         "top_line": issued.top_line,
-        "advice": json.dumps(advice, separators=(",", ":")),
+        "advice": _as_json(advice),
         "sides": worklists.settled_sides(findings),
         "lacks_ca125": worklists.lacks_ca125(findings),
         "signed": False,
@@ -227,31 +251,35 @@ def _listed(db: Connection, findings: list[Findings], issued: Issued) -> dict[st
     }
 
 
-def _add_version(
-    db: Connection,
-    user: str,
-    of: CaseVersion,
-    exam: Exam,
-    findings: list[Findings],
-    issued: Issued,
-    reason: str,
-) -> CaseVersion:
-    patient = patients.key_of_row(findings[0])
-    answers = exam_text(lesions.identify(db, of, exam, findings, issued.results))
+def _add_versions(
+    db: Connection, user: str, new: Mapping[CaseVersion, Unsaved], reason: str
+) -> None:
+    exams = [
+        lesions.identify(db, of, each.exam, each.findings, each.issued.results)
+        for of, each in new.items()
+    ]
+    contents = [_packed(db, each.issued) for each in new.values()]
+    about = (now(), user, reason, __version__)
+    db.executemany(
+        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
+        [
+            (*of, *about, patients.key_of_row(new[of].findings[0]), exam_text(exam), *content)
+            for of, exam, content in zip(new, exams, contents, strict=True)
+        ],
+    )
+    used = [(of.case, model) for of, each in new.items() for model in each.issued.models]
+    db.executemany("INSERT OR IGNORE INTO exam_models VALUES (?, ?)", used)
+    texts = [texts for each in new.values() for texts in (each.exam.patient, *each.exam.lesions)]
+    names = dict.fromkeys(chain.from_iterable(texts))
+    own = [(name,) for name in names if name not in FIELDS and name not in NO_ANSWERS]
+    db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
+
+
+def _packed(db: Connection, issued: Issued) -> tuple[bytes, bytes | None, str | None]:
+    """The results, the report, and the digest under which the logo is now kept."""
     parts = dict(vars(issued))
     report, picture, digest = parts.pop("report"), parts.pop("logo"), None
     if picture:
         digest = hashlib.sha256(picture).hexdigest()
         db.execute("INSERT OR IGNORE INTO logos VALUES (?, ?)", (digest, picture))
-    packed = [zlib.compress(to_json(part)) if part else None for part in (parts, report)]
-    db.execute(
-        "INSERT INTO exam_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
-        (*of, now(), user, reason, __version__, patient, answers, *packed, digest),
-    )
-    db.executemany(
-        "INSERT OR IGNORE INTO exam_models VALUES (?, ?)", [(of.case, m) for m in issued.models]
-    )
-    names = (name for texts in (exam.patient, *exam.lesions) for name in texts)
-    own = [(name,) for name in names if name not in FIELDS and name not in NO_ANSWERS]
-    db.executemany("INSERT OR IGNORE INTO own_columns VALUES (?)", own)
-    return of
+    return pack(parts), pack(report) if report else None, digest

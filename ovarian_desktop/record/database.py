@@ -51,6 +51,8 @@ class Database:
         self.journal: Journal | None = None
         """Once it is set, every write goes there too."""
         self.damaged = False
+        self.checked = False
+        """`check` has passed since it was opened."""
         self.recovered = 0
         """How many saves the file lacked, and has been given from the journal."""
         self._idle: list[Connection] = []
@@ -113,6 +115,7 @@ class Database:
         """Read and authenticate every page that is in use, from the disk and not from a cache."""
         with self.connection(fresh=True) as db:
             self._check(db)
+        self.checked = True
 
     def _check(self, db: Connection) -> None:
         if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:

@@ -1,13 +1,10 @@
 """Erasing a patient, and saying truthfully where she may still be."""
 
 import shutil
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-
-from pydantic_core import to_json
 
 from ovarian_desktop.exam.declaration import Place
 from ovarian_desktop.exam.exam import Exam, Texts
@@ -167,7 +164,7 @@ def _without_growth(packed: bytes) -> bytes:
     issued = cases.unpack(packed)
     for lesion in issued["lesions"]:
         lesion.update({name: None for name in lesion if name.endswith("notes")})
-    return zlib.compress(to_json(issued))
+    return cases.pack(issued)
 
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:

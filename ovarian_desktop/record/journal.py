@@ -131,7 +131,8 @@ class Journal:
         path = position.file_in(self.places[0])
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path, of_the_record=True) as file:
-            file.write(self._box.encrypt(zlib.compress(text.encode(), 1)))
+            # Most of it is packed already, and packing it again would only slow an import.
+            file.write(self._box.encrypt(zlib.compress(text.encode(), zlib.Z_NO_COMPRESSION)))
         return path
 
     def replay(self, db: Connection) -> int:

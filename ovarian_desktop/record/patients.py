@@ -20,13 +20,12 @@ def new_study_code() -> str:
     return "S-" + base64.b32encode(secrets.token_bytes(10)).decode()[:12]
 
 
-def register(db: Connection, row: Findings) -> str:
-    """Her key. She is added if she is new."""
-    key = key_of_row(row)
-    db.execute(
-        "INSERT INTO patients VALUES (?, ?) ON CONFLICT (key) DO NOTHING", (key, new_study_code())
-    )
-    return key
+def register(db: Connection, rows: Iterable[Findings]) -> list[str]:
+    """Each row's patient. She is added if she is new."""
+    keys = list(map(key_of_row, rows))
+    query = "INSERT INTO patients VALUES (?, ?) ON CONFLICT (key) DO NOTHING"
+    db.executemany(query, [(key, new_study_code()) for key in keys])
+    return keys
 
 
 def keys_of(db: Connection, rows: Iterable[Findings]) -> list[str]:

@@ -1,10 +1,11 @@
 """Many cases at once: into the record from a file, and out of it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.earlier import EarlierLesion, linked
@@ -34,11 +35,18 @@ _PAST = {"signed": None, "planned_for": None}
 """An imported exam's plan was never given to her, so it is not signed, and nothing falls due."""
 _LONGEST_GAP = 30
 """Months between two scans of one lesion. O-RADS advises at most 24."""
-_BATCH = 200
-"""Exams in one transaction: few enough that a save from the exam screen hardly waits.
+_BATCH = 400
+"""Exams in one transaction: few enough that a save from the exam screen hardly waits."""
 
-Each step is taken for a whole batch before the next, which is a quarter faster than exam by exam.
-"""
+
+class _Offer(NamedTuple):
+    incoming: Incoming
+    patient: str
+    """Her key, or empty without an ID."""
+    findings: str
+    """Their fingerprint."""
+    imported_as: str
+    issued: Issued
 
 
 class Transfer(Topic):
@@ -54,30 +62,31 @@ class Transfer(Topic):
         for start in range(0, len(incoming), _BATCH):
             progress(start / len(incoming), "Adding cases")
             batch = incoming[start : start + _BATCH]
+            assessed = assess(batch)
             findings = [fingerprint(*each.lesions) for each in batch]
-            exams = zip(batch, findings, assess(batch), strict=True)
             with _partly_done(start), self._account.writing("import cases") as db:
-                done = [self._add(db, *exam, assess, seen) for exam in exams]
-                for status, case in done:
-                    if status in (ImportStatus.ADDED, ImportStatus.COMPLETED):
-                        worklists.update(db, case)
+                offers = _offers(db, batch, findings, assessed, seen)
+                done = [each for run in _runs(offers) for each in self._add(db, run, assess)]
+                changed = (ImportStatus.ADDED, ImportStatus.COMPLETED)
+                worklists.update_all(db, [case for status, case in done if status in changed])
                 if added := [case for status, case in done if status is ImportStatus.ADDED]:
                     self._account.note(db, "cases imported", f"cases {added[0]} to {added[-1]}")
             statuses += [status for status, _ in done]
         return statuses
 
-    def everything(self) -> Iterator[Outgoing]:
-        """Each case's latest version, in the order of saving. Withdrawn ones are left out."""
+    def everything(self) -> Iterator[list[Outgoing]]:
+        """Each case's latest version, in batches, in the order of saving. None is withdrawn."""
         with self._account.reading("export cases") as db:
             counted = outcomes.at_last_scans(db)
             listed = db.execute(
-                """SELECT id, version, study_code FROM exams
+                """SELECT id, study_code FROM exams
                 JOIN patients ON key = patient WHERE withdrawn = '' ORDER BY id"""
             )
-            while batch := listed.fetchmany(_BATCH):
-                yield from [
-                    Outgoing(cases.read(db, CaseVersion(case, number)), code, counted[case])
-                    for case, number, code in batch
+            where = "id BETWEEN ? AND ? AND number = version AND withdrawn = ''"
+            while codes := dict(listed.fetchmany(_BATCH)):
+                yield [
+                    Outgoing(version, codes[version.of.case], counted[version.of.case])
+                    for version in cases.read_all(db, where, min(codes), max(codes))
                 ]
 
     def own_columns(self) -> list[str]:
@@ -86,22 +95,28 @@ class Transfer(Topic):
             return [name for (name,) in db.execute("SELECT name FROM own_columns ORDER BY rowid")]
 
     def _add(
-        self,
-        db: Connection,
-        each: Incoming,
-        findings: str,
-        issued: Issued,
-        assess: Assess,
-        seen: Counter[str],
-    ) -> tuple[ImportStatus, int]:
-        if real_id := patients.id_of(db, each.exam.patient_id):
-            decoded = replace(each.exam, patient={**each.exam.patient, "patient_id": real_id})
-            each = replace(each, exam=decoded)
+        self, db: Connection, run: Sequence[_Offer], assess: Assess
+    ) -> list[tuple[ImportStatus, int]]:
+        """Each exam's status and case. No two are one patient's, so none bears on another."""
+        found = [self._match(db, offer, assess) for offer in run]
+        new = {at: each for at, each in enumerate(found) if isinstance(each, cases.Unsaved)}
+        saved = cases.insert(db, self._account.user, [*new.values()], "Imported") if new else []
+        added = dict(zip(new, saved, strict=True))
+        for at, of in added.items():
+            for lesion, outcome in run[at].incoming.outcomes.items():
+                outcomes.put(db, of.case, lesion, Histology(outcome))
+        return [
+            (ImportStatus.ADDED, added[at].case) if isinstance(each, cases.Unsaved) else each
+            for at, each in enumerate(found)
+        ]
+
+    def _match(
+        self, db: Connection, offer: _Offer, assess: Assess
+    ) -> tuple[ImportStatus, int] | cases.Unsaved:
+        """What became of an exam that the record has, or else the exam as it is to be saved."""
+        each, patient, findings, imported_as, issued = offer
         values = each.lesions[0].values
-        patient, day = key_of_id(values.get("patient_id", "")), str(values.get("exam_date", ""))
-        # Rows without an ID may be alike and yet be different patients, so they are numbered.
-        seen[row := f"{patient} {findings}"] += 1
-        imported_as = f"{row} {seen[row]}"
+        day = str(values.get("exam_date", ""))
         query = "SELECT id, version FROM exams WHERE imported_as = ?"
         if found := db.execute(query, (imported_as,)).fetchone():
             return self._complete(db, CaseVersion(*found), each, assess), found[0]
@@ -122,11 +137,7 @@ class Transfer(Topic):
             (issued,) = assess([each])
         pending = values.get("ca125_status") == "pending"  # else no test is on its way any more
         columns = {**_PAST, "imported_as": imported_as, "ca125_expected": pending}
-        user = self._account.user
-        case, _ = cases.insert(db, user, each.exam, each.lesions, issued, "Imported", **columns)
-        for lesion, outcome in each.outcomes.items():
-            outcomes.put(db, case, lesion, Histology(outcome))
-        return ImportStatus.ADDED, case
+        return cases.Unsaved(each.exam, each.lesions, issued, columns)
 
     def _complete(
         self, db: Connection, of: CaseVersion, each: Incoming, assess: Assess
@@ -164,6 +175,34 @@ class Transfer(Topic):
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
         return status
+
+
+def _offers(
+    db: Connection,
+    batch: Sequence[Incoming],
+    fingerprints: Sequence[str],
+    assessed: Sequence[Issued],
+    seen: Counter[str],
+) -> Iterator[_Offer]:
+    """`seen` counts the like rows so far: those without an ID may yet be different patients."""
+    for each, findings, issued in zip(batch, fingerprints, assessed, strict=True):
+        if real_id := patients.id_of(db, each.exam.patient_id):
+            decoded = replace(each.exam, patient={**each.exam.patient, "patient_id": real_id})
+            each = replace(each, exam=decoded)
+        patient = key_of_id(each.lesions[0].values.get("patient_id", ""))
+        seen[row := f"{patient} {findings}"] += 1
+        yield _Offer(each, patient, findings, f"{row} {seen[row]}", issued)
+
+
+def _runs(offers: Iterable[_Offer]) -> Iterator[list[_Offer]]:
+    """The offers in order, with a new run wherever a patient comes again."""
+    run: dict[str, _Offer] = {}
+    for offer in offers:
+        if (patient := offer.patient or offer.findings) in run:
+            yield [*run.values()]
+            run = {}
+        run[patient] = offer
+    yield [*run.values()]
 
 
 def _tied(db: Connection, patient: str, day: str, each: Incoming) -> Exam:

@@ -1,7 +1,8 @@
 """What each exam still waits for: a CA 125, a histology, or the next scan."""
 
+import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ovarian_desktop.assessment.plan import ACTIONS, PlanAction
@@ -10,6 +11,8 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record.database import Connection
 from ovarian_desktop.record.values import GONE
 from ovarian_desktop.scores.bands import Band
+
+_EACH = "(SELECT value FROM json_each(?))"
 
 
 class _Seen(NamedTuple):
@@ -51,31 +54,47 @@ def update(db: Connection, case: int, **columns: object) -> None:
     """Set these columns of an exam, if any, and bring its patient's worklists up to date."""
     for name, value in columns.items():
         db.execute(f"UPDATE exams SET {name} = ? WHERE id = ?", (value, case))
-    query = "SELECT patient, patient_id FROM exams WHERE id = ?"
-    patient, has_id = db.execute(query, (case,)).fetchone()
-    if has_id:
-        relist(db, "patient", patient)
-    else:  # alike exams without an ID need not be one woman's
-        relist(db, "id", case)
+    update_all(db, [case])
 
 
-def relist(db: Connection, column: Literal["patient", "id"], value: object) -> None:
-    """A lesion awaits histology at its last scan. A due date is open while a lesion needs it."""
-    lesions = defaultdict[int, list[_Seen]](list)
+def update_all(db: Connection, cases: Sequence[int]) -> None:
+    query = f"SELECT id, patient, patient_id FROM exams WHERE id IN {_EACH}"
+    found = db.execute(query, (json.dumps(cases),)).fetchall()
+    relist(db, "patient", *{patient for _, patient, has_id in found if has_id})
+    # Alike exams without an ID need not be one woman's.
+    relist(db, "id", *(case for case, _, has_id in found if not has_id))
+
+
+def relist(db: Connection, column: Literal["patient", "id"], *values: object) -> None:
+    """Bring up to date the exams that have one of these values."""
+    lesions, exams = defaultdict[int, list[_Seen]](list), defaultdict[object, list[Any]](list)
     for exam, *seen in db.execute(
         f"""SELECT exam, lesion, side, sent_on, to_rescan, outcome FROM exams
         JOIN scans ON exam = exams.id JOIN lesions ON lesions.id = lesion
-        WHERE exams.{column} = ? ORDER BY position""",
-        (value,),
+        WHERE exams.{column} IN {_EACH} ORDER BY position""",
+        (json.dumps(values),),
     ):
         lesions[exam].append(_Seen(*seen))
-    last_scan: dict[object, str] = {}  # the day on which each lesion, each side and she were seen
-    for exam, day, sides, planned, ended, withdrawn, *listed in db.execute(
-        f"""SELECT id, exam_date, sides, planned_for, follow_up_ended, withdrawn,
-        outcomes, awaits_histology, due FROM exams WHERE {column} = ?
+    for whose, *row in db.execute(
+        f"""SELECT {column}, id, exam_date, sides, planned_for, follow_up_ended, withdrawn,
+        outcomes, awaits_histology, due FROM exams WHERE {column} IN {_EACH}
         ORDER BY exam_date DESC, id DESC""",
-        (value,),
-    ).fetchall():
+        (json.dumps(values),),
+    ):
+        exams[whose].append(row)
+    db.executemany(
+        "UPDATE exams SET outcomes = ?, awaits_histology = ?, due = ? WHERE id = ?",
+        [change for hers in exams.values() for change in _changes(hers, lesions)],
+    )
+
+
+def _changes(exams: Sequence[Any], lesions: Mapping[int, list[_Seen]]) -> Iterator[list[object]]:
+    """Of one woman's exams, the latest first.
+
+    A lesion awaits histology at its last scan. A due date is open while a lesion needs it.
+    """
+    last_scan: dict[object, str] = {}  # the day on which each lesion, each side and she were seen
+    for exam, day, sides, planned, ended, withdrawn, *listed in exams:
         own = lesions[exam]
         awaits = any(e.sent_on and not e.outcome and e.lesion not in last_scan for e in own)
         needs = [
@@ -90,7 +109,6 @@ def relist(db: Connection, column: Literal["patient", "id"], value: object) -> N
         due = planned if is_open and not (ended or withdrawn) else None
         now = [" ".join(e.outcome for e in own if e.outcome), awaits and not withdrawn, due]
         if now != listed:
-            query = "UPDATE exams SET outcomes = ?, awaits_histology = ?, due = ? WHERE id = ?"
-            db.execute(query, (*now, exam))
+            yield [*now, exam]
         for subject in () if withdrawn else (None, *sides.split(), *(e.lesion for e in own)):
             last_scan.setdefault(subject, day)

@@ -1,10 +1,12 @@
 """The clinic's cases as a table: one row for each lesion, by default under study codes."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain, repeat
 from pathlib import Path
 
 from ovarian_desktop.exam.exam import LESION_ID, parse_texts
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
+from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.exam.listing import listed
 from ovarian_desktop.exam.parsing import AsTyped, plain
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
@@ -71,11 +73,14 @@ def export_cases(
 
     def rows() -> Iterator[list[object]]:
         nonlocal written
-        for done, case in enumerate(clinic.transfer.everything()):
+        done = 0
+        for batch in clinic.transfer.everything():
             progress(done / max(total, done + 1), "Writing the cases")
-            for row in _rows(case, names):
-                written += 1
-                yield [row.get(name) for name in header]
+            done += len(batch)
+            findings = [case.version.exam.findings() for case in batch]
+            lesions = list(chain.from_iterable(map(_rows, batch, findings, repeat(names))))
+            written += len(lesions)
+            yield from ([*map(row.get, header)] for row in lesions)
 
     # Audited first: an export that fails does less harm on the trail than one that is not on it.
     how = "with names" if names else ", with ".join(("under study codes", *kept))
@@ -85,9 +90,9 @@ def export_cases(
     return written
 
 
-def _rows(case: Outgoing, names: bool) -> Iterator[dict[str, object]]:
+def _rows(case: Outgoing, findings: list[Findings], names: bool) -> Iterator[dict[str, object]]:
     version = case.version
-    for position, lesion in enumerate(version.exam.findings()):
+    for position, lesion in enumerate(findings):
         entry = case.outcomes.get(position, Histology(""))
         operated = entry.outcome in HISTOLOGIES
         # What could not be read, a bound such as >5000, and own columns go as typed.

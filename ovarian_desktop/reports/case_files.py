@@ -20,7 +20,7 @@ from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.record.values import ImportStatus, Incoming, Issued, key_of_id, searchable
 from ovarian_desktop.reports.case_export import chosen_columns, standard_columns
-from ovarian_desktop.reports.exam.issuing import issued_with
+from ovarian_desktop.reports.exam.issuing import issued_with_each
 from ovarian_desktop.research.training.cases import Source, assemble
 from ovarian_desktop.research.training.diagnostics import require_outcome_direction
 
@@ -96,7 +96,7 @@ def import_cases(
 
     def assess(batch: Sequence[Incoming]) -> list[Issued]:
         assessments = assess_exams([each.lesions for each in batch], models, settings)
-        return list(map(issued_with, assessments))
+        return issued_with_each(assessments)
 
     counts = Counter({ImportStatus.PRESENT: repeats})
     statuses = clinic.transfer.add_new(incoming, assess, portion(progress, 0.1, 1))

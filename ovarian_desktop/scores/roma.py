@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 
+from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings, Needs
 
 HE4 = "HE4"
@@ -29,7 +31,7 @@ def roma(findings: Findings) -> float:
 
 def he4_among(names: Iterable[str]) -> str | None:
     """HE4 is no exam field, but a clinic's own column. It must be in pmol/L."""
-    return next(filter(_is_he4, names), None)
+    return next(filter(_is_he4, filterfalse(FIELDS.__contains__, names)), None)
 
 
 @lru_cache(1024)

@@ -1,10 +1,11 @@
 """Saving an exam with its results and their wording, as the examiner was given them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 from ovarian_desktop.assessment.assess import Assessment, assess_exam
-from ovarian_desktop.assessment.issued import issued_results
+from ovarian_desktop.assessment.issued import issued_results_of_each
 from ovarian_desktop.assessment.results import Models
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.earlier import by_lesion
@@ -22,7 +23,7 @@ from ovarian_desktop.record.values import (
 )
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.advice_wording import model_name
-from ovarian_desktop.reports.exam.columns import lesion_records
+from ovarian_desktop.reports.exam.columns import lesion_records_of_each
 from ovarian_desktop.reports.exam.page import LOGO
 from ovarian_desktop.reports.exam.report import exam_report
 
@@ -93,14 +94,20 @@ def doubt_text(doubt: IdentityDoubt, exam: Exam) -> str:
 
 
 def issued_with(assessment: Assessment) -> Issued:
-    lesions, used = lesion_records(assessment), dict.fromkeys(_models_used(assessment))
+    return issued_with_each([assessment])[0]
+
+
+def issued_with_each(assessments: Sequence[Assessment]) -> list[Issued]:
+    codes, words = issued_results_of_each(assessments), list(lesion_records_of_each(assessments))
+    return list(map(_issued, assessments, codes, words))
+
+
+def _issued(assessment: Assessment, codes: dict[str, Any], lesions: list[dict[str, Any]]) -> Issued:
     for lesion in lesions:  # only the exam says who she is, so an erasure has one place to look
         del lesion["patient_id"]
-    rule = assessment.settings
+    rule, used = assessment.settings, dict.fromkeys(_models_used(assessment))
     settings = vars(rule.thresholds) | {name: getattr(rule, name) for name in _OF_THE_RULE}
-    return Issued(
-        issued_results(assessment), settings, list(used), str(lesions[0]["exam_advice"]), lesions
-    )
+    return Issued(codes, settings, list(used), lesions[0]["exam_advice"], lesions)
 
 
 def _models_used(assessment: Assessment) -> Iterator[str]:
