@@ -2,15 +2,12 @@
 
 import hashlib
 import json
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain, pairwise
 from types import MappingProxyType
 from typing import Any, NamedTuple
-
-from pydantic_core import from_json, to_json
 
 from ovarian_desktop import __version__
 from ovarian_desktop.exam.changes import changes
@@ -20,6 +17,7 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record import images, lesions, pacs, patients, users, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
+from ovarian_desktop.record.packing import pack, unpack
 from ovarian_desktop.record.values import (
     CaseVersion,
     Issued,
@@ -171,14 +169,6 @@ def exam_text(exam: Exam) -> str:
 def exam_from(text: str) -> Exam:
     stored = json.loads(text)
     return Exam(stored["patient"], tuple(stored["lesions"]))
-
-
-def pack(content: Any) -> bytes:
-    return zlib.compress(to_json(content))
-
-
-def unpack(packed: bytes) -> Any:
-    return from_json(zlib.decompress(packed))
 
 
 def insert(db: Connection, user: str, new: Sequence[Unsaved], reason: str) -> list[CaseVersion]:

@@ -15,6 +15,7 @@ from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, Database
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.record.folders import MENDED, replaced_records
+from ovarian_desktop.record.packing import pack, unpack
 from ovarian_desktop.record.values import Event, Traces, key_of_id
 from ovarian_desktop.refusal import Refusal
 
@@ -161,10 +162,10 @@ def _without_her(texts: Texts) -> Texts:
 
 def _without_growth(packed: bytes) -> bytes:
     """The notes compare the lesion with hers, and give its size and date."""
-    issued = cases.unpack(packed)
+    issued = unpack(packed)
     for lesion in issued["lesions"]:
         lesion.update({name: None for name in lesion if name.endswith("notes")})
-    return cases.pack(issued)
+    return pack(issued)
 
 
 def _patient_of(db: Connection, case: int) -> dict[str, str]:

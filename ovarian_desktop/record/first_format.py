@@ -5,15 +5,13 @@ The labels and cut-offs here are those of version 0.1.0, and never change.
 
 import json
 import re
-import zlib
 from typing import Any
-
-from pydantic_core import from_json, to_json
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.exam.fields import FIELDS
 from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record.database import Connection
+from ovarian_desktop.record.packing import pack, unpack
 from ovarian_desktop.record.patients import new_study_code
 from ovarian_desktop.record.worklists import settled_sides
 
@@ -63,7 +61,7 @@ def _move_case(db: Connection, case: int, patient: str) -> None:
     query = "SELECT * FROM versions WHERE case_id = ? ORDER BY number DESC"
     later: list[tuple[str, str]] = []  # each position's identity and side in the next version
     for *about, answers, packed in db.execute(query, (case,)).fetchall():
-        stored, issued = json.loads(answers), from_json(zlib.decompress(packed))
+        stored, issued = json.loads(answers), unpack(packed)
         findings, own = Exam(stored["patient"], stored["lesions"]).findings(), []
         for at, (texts, lesion) in enumerate(zip(stored["lesions"], findings, strict=True)):
             side, identity = lesion.values.get("side", ""), ""
@@ -82,7 +80,7 @@ def _move_case(db: Connection, case: int, patient: str) -> None:
             """INSERT INTO exam_versions
             (exam, number, saved_at, saved_by, reason, program, patient, answers, issued)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            (*about, json.dumps(stored, separators=(",", ":")), zlib.compress(to_json(issued))),
+            (*about, json.dumps(stored, separators=(",", ":")), pack(issued)),
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ovarian_desktop.exam.exam import LESION_ID, Exam
 from ovarian_desktop.record import cases, outcomes, patients
 from ovarian_desktop.record.account import Topic
+from ovarian_desktop.record.packing import unpack
 from ovarian_desktop.record.values import (
     GONE,
     CaseVersion,
@@ -60,7 +61,7 @@ class Patients(Topic):
                 AND exam_date != '' {_LATEST_FIRST}""",
                 (key,),
             ).fetchall():
-                exam, results = cases.exam_from(answers), cases.unpack(packed)["results"]
+                exam, results = cases.exam_from(answers), unpack(packed)["results"]
                 seen = {at: t[LESION_ID] for at, t in enumerate(exam.lesions) if LESION_ID in t}
                 if case == without or (before and day >= str(before)):
                     later |= set(seen.values())

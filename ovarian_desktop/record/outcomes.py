@@ -10,6 +10,7 @@ from ovarian_desktop.exam.findings import Findings
 from ovarian_desktop.record import cases, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
+from ovarian_desktop.record.packing import unpack
 from ovarian_desktop.record.values import (
     HISTOLOGIES,
     NOT_OPERATED,
@@ -186,6 +187,6 @@ def _with_outcome(
         WHERE outcome IN {kinds} AND scans.exam = {scan} ORDER BY exam_date, exams.id, position"""
     )
     for case, lesion, answers, packed, outcome, imported, patient in rows:
-        exam, issued, id = cases.exam_from(answers), Issued(**cases.unpack(packed)), str(lesion)
+        exam, issued, id = cases.exam_from(answers), Issued(**unpack(packed)), str(lesion)
         position = [texts.get(LESION_ID) for texts in exam.lesions].index(id)
         yield Operated(case, position, exam, issued, outcome, bool(imported), patient, id)

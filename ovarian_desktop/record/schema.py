@@ -61,7 +61,7 @@ CREATE INDEX exams_search ON exams
 CREATE INDEX exams_due ON exams (due, id, exam_date, words, withdrawn) WHERE due IS NOT NULL;
 CREATE INDEX exams_patient ON exams (patient, exam_date);
 CREATE TABLE logos (digest TEXT PRIMARY KEY, picture BLOB NOT NULL) STRICT;
--- answers is JSON. So are issued and report, under zlib, without which each takes a whole page.
+-- answers is JSON. issued and report are as `packing` has them.
 CREATE TABLE exam_versions (
     exam INTEGER NOT NULL REFERENCES exams ON DELETE CASCADE, number INTEGER NOT NULL,
     saved_at TEXT NOT NULL, saved_by TEXT NOT NULL, reason TEXT NOT NULL, program TEXT NOT NULL,
