@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -87,6 +88,7 @@ class Workbench(QWidget):
         super().__init__(parent)
         self._session, self._login = session, login
         self.pages: dict[Step, QWidget] = {}
+        self._builders: dict[Step, Callable[[], QWidget] | None] = {}
         self._subgroups: dict[str, str] = {}
         self.steps = QTabWidget()
         self.steps.tabBar().setAccessibleName("Steps")
@@ -94,43 +96,54 @@ class Workbench(QWidget):
         for step, place in self._places.items():
             place.setContentsMargins(0, 8, 0, 0)
             self.steps.addTab(place, step.title)
-            if step in _BEFOREHAND:
-                place.addWidget(self._empty_state(*_BEFOREHAND[step]))
         self.worker = Worker(self)
         self.progress = ProgressRow(self.worker)
         self.outcome = NoticeLabel()
-        self.setLayout(layout := column(self.steps, self.outcome, self.progress))
-        layout.setContentsMargins(8, 4, 8, 8)
+        self._layout = column(self.steps, self.outcome, self.progress)
+        self._layout.setContentsMargins(8, 4, 8, 8)
+        self.setLayout(self._layout)
         self.worker.busy_changed.connect(self._hold)
         self.worker.cancelled.connect(lambda: self.outcome.say("Cancelled. Nothing was changed."))
         self.steps.currentChanged.connect(lambda: self.outcome.say(""))
+        self.steps.currentChanged.connect(self._build_page)
         self._data = DataPage(
             session.settings.oncology_centre, self._explore, self._places[Step.DATA]
         )
         self._data.changed.connect(lambda: self._forget_from(Step.EXPLORE))
-        self._put(Step.DATA, self._data)
+        self._put(Step.DATA, lambda: self._data)
         self.follow_record()
 
     def follow_record(self) -> None:
         clinic = self._login.clinic
         self._data.saved.setEnabled(clinic is not None)
         has_models = clinic and clinic.models.listed()
-        page = ModelsPage(clinic, self._session, self._change) if clinic and has_models else None
-        self._put(Step.MODELS, page)
+        page = partial(ModelsPage, clinic, self._session, self._change) if clinic else None
+        self._put(Step.MODELS, page if has_models else None)
 
     def _empty_state(self, title: str, advice: str, first: Step) -> EmptyState:
         go_back = button(f"Go to {first.name.capitalize()}", lambda: self._go(first), "primary")
         return EmptyState(title, advice, go_back)
 
-    def _put(self, step: Step, page: QWidget | None) -> None:
+    def _put(self, step: Step, build: Callable[[], QWidget] | None) -> None:
+        """A page is built when it is first shown: several at once would hold up the window."""
         place = self._places[step]
-        if old := self.pages.pop(step, None):
+        if old := place.currentWidget():
             abandon_work(old)
             place.removeWidget(old)
             old.deleteLater()
-        if page:
-            self.pages[step] = page
-            place.setCurrentIndex(place.addWidget(page))
+        self.pages.pop(step, None)
+        self._builders[step] = build
+        self._build_page()
+
+    def _build_page(self) -> None:
+        step = Step(self.steps.currentIndex())
+        if self._places[step].count():
+            return
+        if build := self._builders.get(step):
+            page = self.pages[step] = build()
+        else:
+            page = self._empty_state(*_BEFOREHAND[step])
+        self._places[step].addWidget(page)
 
     def _forget_from(self, first: Step) -> None:
         """Results of other cases, or of an earlier run, must not pass for the present ones."""
@@ -153,7 +166,11 @@ class Workbench(QWidget):
         if busy and self.isVisible():
             self.progress.cancel.setFocus()
         self.steps.setEnabled(not busy)
-        if not busy:
+        if busy:
+            # Now, since a table's cells are painted from Python, for which the work competes.
+            self._layout.activate()
+            self.repaint()
+        else:
             self._focus_page()
 
     def _run(self, work: Callable[[Progress], Result], then: Callable[[Result], object]) -> None:
@@ -176,7 +193,8 @@ class Workbench(QWidget):
 
     def _explored(self, found: Exploration, document: Document, subgroups: dict[str, str]) -> None:
         self._forget_from(Step.EXPLORE)
-        explored = ExplorePage(
+        explored = partial(
+            ExplorePage,
             found,
             document,
             lambda: self._go(Step.TRAIN),
@@ -184,10 +202,11 @@ class Workbench(QWidget):
             lambda: self._go(Step.VALIDATE),
         )
         self._put(Step.EXPLORE, explored)
-        page = TrainPage(found, lambda plan, name: self._train(found.cases, plan, name))
+        page = partial(TrainPage, found, lambda plan, name: self._train(found.cases, plan, name))
         self._subgroups = subgroups
         self._put(Step.TRAIN, page)
-        validate = ValidatePage(
+        validate = partial(
+            ValidatePage,
             found.cases,
             self._data.preview.imported,
             subgroups,
@@ -195,7 +214,8 @@ class Workbench(QWidget):
             self._run,
         )
         self._put(Step.VALIDATE, validate)
-        joint = JointPage(
+        joint = partial(
+            JointPage,
             found.cases,
             lambda: self._login.clinic,
             self._run,
@@ -222,14 +242,16 @@ class Workbench(QWidget):
         self._run(work, lambda result: self._trained(*result))
 
     def _trained(self, candidate: Candidate, pages: list[ComparisonPage]) -> None:
-        compare = ComparePage(
+        compare = partial(
+            ComparePage,
             pages,
             self._subgroups,
             lambda: self._export_report(candidate),
             lambda subgroups: self._write_folder(candidate, subgroups),
             lambda: self._go(Step.ACTIVATE),
         )
-        activate = ActivatePage(
+        activate = partial(
+            ActivatePage,
             candidate,
             lambda: self._login.with_administrator(
                 lambda clinic: self._activate(clinic, candidate)
