@@ -14,17 +14,12 @@ from ovarian_desktop.exam.changes import changes
 from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
 from ovarian_desktop.exam.fields import FIELDS, LINKED_STUDY
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.names import searchable
 from ovarian_desktop.record import images, lesions, pacs, patients, users, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
 from ovarian_desktop.record.packing import pack, unpack
-from ovarian_desktop.record.values import (
-    CaseVersion,
-    Issued,
-    Signature,
-    Version,
-    searchable,
-)
+from ovarian_desktop.record.values import CaseVersion, Issued, Signature, Version
 from ovarian_desktop.refusal import Refusal
 
 _SHOWN = ("patient_id", "patient_name", "birth_date", "exam_date")

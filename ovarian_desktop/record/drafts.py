@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.record.account import Topic, login_of
 from ovarian_desktop.record.cases import exam_from, exam_text, latest
 from ovarian_desktop.record.database import now
 from ovarian_desktop.record.images import discard_unsaved
-from ovarian_desktop.record.values import CaseVersion, KeptDraft, key_of_id
+from ovarian_desktop.record.values import CaseVersion, KeptDraft
 
 
 class Drafts(Topic):

@@ -9,6 +9,7 @@ from pathlib import Path
 from ovarian_desktop.exam.declaration import Place
 from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.fields import LINKED_STUDY, PERSONAL, fields_at
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.locations import DATABASE
 from ovarian_desktop.record import backups, cases, local_models, patients, schema
 from ovarian_desktop.record.account import Topic
@@ -16,7 +17,7 @@ from ovarian_desktop.record.database import Connection, Database
 from ovarian_desktop.record.faults import Damaged
 from ovarian_desktop.record.folders import MENDED, replaced_records
 from ovarian_desktop.record.packing import pack, unpack
-from ovarian_desktop.record.values import Event, Traces, key_of_id
+from ovarian_desktop.record.values import Event, Traces
 from ovarian_desktop.refusal import Refusal
 
 _FROM_HER = {*PERSONAL, LINKED_STUDY, *(field.name for field in fields_at(Place.EARLIER))}

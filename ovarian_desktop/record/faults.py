@@ -7,18 +7,18 @@ from pathlib import Path
 
 from ovarian_desktop.refusal import Refusal
 
-UNCHANGED = "Nothing was changed."
-
-_FULL = f"The disk that holds {{}} is full. {UNCHANGED} Free some space and try again."
+# Each is a cause, and what to do about it.
+_FULL = ("The disk that holds {} is full.", "Free some space and try again.")
 _READ_ONLY = (
-    f"This account has no access to {{}}, or may only read it. {UNCHANGED} "
-    "Check that the folder is there and is not read-only, and try again."
+    "This account has no access to {}, or may only read it.",
+    "Check that the folder is there and is not read-only, and try again.",
 )
 _BUSY = (
     "The clinic record in {} is busy with other work, perhaps in another running copy of the "
-    f"program. {UNCHANGED} Try again when that has finished."
+    "program.",
+    "Try again when that has finished.",
 )
-_FAILED = f"The disk that holds {{}} failed, or is full. {UNCHANGED}"
+_FAILED = ("The disk that holds {} failed, or is full.", "")
 _DATABASE_FAULTS = {
     "FULL": _FULL,
     "READONLY": _READ_ONLY,
@@ -39,6 +39,18 @@ class Damaged(Refusal):
         )
 
 
+class NotWritten(Refusal):
+    """The disk or another writer was in the way, and the transaction was rolled back."""
+
+    def __init__(self, place: Path, cause: str, advice: str) -> None:
+        self._cause, self._advice = cause.format(place), advice
+        super().__init__(self.with_outcome("Nothing was changed."))
+
+    def with_outcome(self, outcome: str) -> str:
+        """For work of several transactions, of which the earlier ones stand."""
+        return f"{self._cause} {outcome} {self._advice}".rstrip()
+
+
 class NewerFormat(Refusal):
     def __init__(self, place: Path) -> None:
         super().__init__(
@@ -54,14 +66,14 @@ def plain_faults(place: Path) -> Iterator[None]:
         yield
     except OSError as fault:
         if fault.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise Refusal(_FULL.format(place)) from fault
+            raise NotWritten(place, *_FULL) from fault
         if fault.errno in (errno.EACCES, errno.EROFS):
-            raise Refusal(_READ_ONLY.format(place)) from fault
+            raise NotWritten(place, *_READ_ONLY) from fault
         raise Refusal(f"{place} cannot be used: {fault.strerror}.") from fault
     except Exception as fault:  # known by its attribute, so that start-up need not load SQLCipher
         kind = getattr(fault, "sqlite_errorname", "_").split("_")[1]
         if kind in ("CORRUPT", "NOTADB"):
             raise Damaged(place) from fault
         if kind in _DATABASE_FAULTS:
-            raise Refusal(_DATABASE_FAULTS[kind].format(place)) from fault
+            raise NotWritten(place, *_DATABASE_FAULTS[kind]) from fault
         raise

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
+from ovarian_desktop.exam.names import key_of_id, searchable
 from ovarian_desktop.record import cases, outcomes, patients
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.packing import unpack
@@ -18,8 +19,6 @@ from ovarian_desktop.record.values import (
     Lesion,
     Patient,
     Scan,
-    key_of_id,
-    searchable,
 )
 
 _AGE_TOLERANCE = 1.5

@@ -11,10 +11,10 @@ from ovarian_desktop.exam.attachments import (
     typed_patient,
 )
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.exchange.dicom.identity import require_belongs
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection, now
-from ovarian_desktop.record.values import key_of_id
 from ovarian_desktop.refusal import Refusal
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from ovarian_desktop.exam.duplicates import fingerprint
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.record.database import Connection
-from ovarian_desktop.record.values import key_of_id
 
 
 def key_of_row(row: Findings) -> str:

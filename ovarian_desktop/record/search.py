@@ -4,17 +4,11 @@ import json
 import re
 from datetime import date, timedelta
 
+from ovarian_desktop.exam.names import key_of_id, searchable
 from ovarian_desktop.exam.parsing import date_readings
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.patients import key_of_code
-from ovarian_desktop.record.values import (
-    DUE_WITHIN_DAYS,
-    PAGE,
-    Listed,
-    Waiting,
-    key_of_id,
-    searchable,
-)
+from ovarian_desktop.record.values import DUE_WITHIN_DAYS, PAGE, Listed, Waiting
 
 _MOST_WORDS = 12
 _LACKS_CA125 = "lacks_ca125 AND ca125_expected"

@@ -12,11 +12,12 @@ from ovarian_desktop.exam.earlier import EarlierLesion, linked
 from ovarian_desktop.exam.exam import Exam, Texts
 from ovarian_desktop.exam.fields import FIELDS, SIDES
 from ovarian_desktop.exam.findings import Findings
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record import cases, outcomes, patients, worklists
 from ovarian_desktop.record.account import Topic
 from ovarian_desktop.record.database import Connection
-from ovarian_desktop.record.faults import UNCHANGED
+from ovarian_desktop.record.faults import NotWritten
 from ovarian_desktop.record.values import (
     GONE,
     CaseVersion,
@@ -25,7 +26,6 @@ from ovarian_desktop.record.values import (
     Incoming,
     Issued,
     Outgoing,
-    key_of_id,
 )
 from ovarian_desktop.refusal import Refusal
 
@@ -256,7 +256,10 @@ def _partly_done(exams: int) -> Iterator[None]:
     except Refusal as refusal:
         if not exams:
             raise
-        cause = str(refusal).replace(UNCHANGED, f"The first {exams:,} exams are in the record.")
+        done = f"The first {exams:,} exams are in the record."
+        cause = (
+            refusal.with_outcome(done) if isinstance(refusal, NotWritten) else f"{refusal} {done}"
+        )
         raise Refusal(f"{cause} Importing again does the rest.") from refusal
 
 

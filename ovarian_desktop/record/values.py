@@ -1,6 +1,5 @@
 """The plain values that go into the record and come out of it."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from datetime import date as Date
 from datetime import datetime
@@ -352,14 +351,3 @@ class Restored:
     """Where the record that was replaced now is."""
     erased_again: int
     """Patients in the backup who had been erased since it was made."""
-
-
-def key_of_id(patient_id: str) -> str:
-    """Case and stray spaces do not matter. Punctuation does: 1-23 is not 12-3."""
-    return " ".join(patient_id.casefold().split())
-
-
-def searchable(text: str) -> str:
-    """Text without case or accents, which nobody types when looking for a name."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

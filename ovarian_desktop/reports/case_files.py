@@ -14,11 +14,12 @@ from ovarian_desktop.exam.duplicates import distinct_rows
 from ovarian_desktop.exam.exam import NO_ANSWERS, Exam
 from ovarian_desktop.exam.fields import FIELDS, PERSONAL
 from ovarian_desktop.exam.findings import EXAM, Findings
+from ovarian_desktop.exam.names import key_of_id, searchable
 from ovarian_desktop.exam.symbols import CODED_SYMBOLS
 from ovarian_desktop.exchange.tables.importing import ROW
 from ovarian_desktop.progress import Progress, portion, silent
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import ImportStatus, Incoming, Issued, key_of_id, searchable
+from ovarian_desktop.record.values import ImportStatus, Incoming, Issued
 from ovarian_desktop.reports.case_export import chosen_columns, standard_columns
 from ovarian_desktop.reports.exam.issuing import issued_with_each
 from ovarian_desktop.research.training.cases import Source, assemble

@@ -11,6 +11,7 @@ from sklearn.metrics import log_loss
 
 from ovarian_desktop.exam.variables import MODEL1
 from ovarian_desktop.learning import fit_lssvm
+from ovarian_desktop.learning.threads import one_thread
 from tests.benchmarks.gaussian_process import fit_gaussian_process
 from tests.benchmarks.harness import Row, seconds
 from tests.conftest import SHARED
@@ -34,12 +35,19 @@ def fit_neo(X, y):
         return NeoLSSVM().fit(X, y)
 
 
+def at_its_best(fit, repeats):
+    """A peer is faster on one BLAS thread at some sizes, and on all of them at others."""
+    with one_thread():
+        alone = seconds(fit, repeats)
+    return min(alone, seconds(fit, repeats))
+
+
 def against_peers(name, X, y, X_new, y_new, speed_up):
     work = f"{name}, {len(X):,} × {X.shape[1]}"
     repeats = 5 if len(X) < 2_000 else 2
-    peers = {"neo-ls-svm": seconds(lambda: fit_neo(X, y), repeats)}
+    peers = {"neo-ls-svm": at_its_best(lambda: fit_neo(X, y), repeats)}
     if len(X) < 2_000:  # Beyond that the Gaussian process takes minutes, and gigabytes.
-        peers["GaussianProcessRegressor"] = seconds(
+        peers["GaussianProcessRegressor"] = at_its_best(
             lambda: fit_gaussian_process(X, y), 5 if len(X) < 500 else 1
         )
     fastest = min(peers, key=peers.get)

@@ -2,8 +2,6 @@
 
 from functools import partial
 from itertools import combinations
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
@@ -20,10 +18,6 @@ from ovarian_desktop.learning.coupling import couple
 from ovarian_desktop.learning.multiclass import METHODS, fit_multiclass
 from ovarian_desktop.learning.rank_one import backward_rank_one, forward_rank_one
 from ovarian_desktop.learning.relevance import rank_by_relevance
-from ovarian_desktop.reports.publishing import prepare_folder, write_folder
-from ovarian_desktop.reports.studies.multiclass.report import multiclass_report
-from ovarian_desktop.research.studies.cohort import load_cohort
-from ovarian_desktop.research.studies.multiclass.study import run_multiclass_study
 from tests.benchmarks.harness import Row, seconds
 from tests.conftest import SHARED
 
@@ -77,15 +71,6 @@ def cardiotocography():
         yield Row(work, log_loss(states, held_out), unit="")
 
 
-def study():
-    with TemporaryDirectory() as folder:
-        prepare_folder(Path(folder))
-        write_folder(
-            multiclass_report(run_multiclass_study(load_cohort(None, "iota", 1066, 0))),
-            Path(folder),
-        )
-
-
 def run():
     for cases in (754, 7540):
         yield from selection(cases)
@@ -93,6 +78,5 @@ def run():
     rng = np.random.default_rng(0)
     log_odds = {pair: rng.normal(size=100_000) for pair in combinations(range(4), 2)}
     yield Row("Coupling four classes, 100,000 rows", seconds(lambda: couple(log_odds)))
-    yield Row("The multi-class study and its report, 1,066 cases", seconds(study, 1), 180)
     if SHARED.is_dir():
         yield from cardiotocography()

@@ -1,9 +1,6 @@
-"""The first paper's study and a validation as a user runs them, and their measures."""
+"""The papers' studies and a validation as a user runs them, and their measures."""
 
-import subprocess
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +12,20 @@ from ovarian_desktop.evaluation.calibration import calibration
 from ovarian_desktop.evaluation.discrimination import auc_estimate, compare_aucs
 from ovarian_desktop.exchange.tables.writing import write_table
 from tests.benchmarks.harness import Row, seconds
-
-
-def ovarian(*arguments):
-    start = "from ovarian_desktop.cli import main; main()"
-    subprocess.run([sys.executable, "-c", start, *arguments], check=True, capture_output=True)
+from tests.benchmarks.release import OURS, against_release, ovarian, unpack_release
 
 
 def studies(folder):
-    study = partial(ovarian, "study", "binary", "--output", folder)
-    yield Row("`ovarian study binary`, 425 cases", seconds(study, repeats=1), 30)
-    ovarian("simulate", "--cases", "4250", "--output", data := folder / "cases.csv")
-    yield Row("The same on a file of 4,250", seconds(partial(study, "--data", data), repeats=1))
+    release, data = unpack_release(folder), folder / "cases.csv"
+
+    def study(paper, *options):
+        return lambda tree: ovarian(tree, folder, "study", paper, "--output", folder, *options)
+
+    yield (binary := against_release("Binary study, 425 cases", release, study("binary"), 1 / 2))
+    ovarian(OURS, folder, "simulate", "--cases", 4250, "--output", data)
+    large = study("binary", "--data", data)(OURS)
+    yield Row("The same on a file of 4,250", large, binary.ours, "425 cases", 10)
+    yield against_release("Multi-class study, 1,066 cases", release, study("multiclass"), 1 / 2, 1)
 
 
 def validations(folder):
@@ -36,8 +35,8 @@ def validations(folder):
         for row in rows[::6]:
             del row["ca125"]
         write_table(data := folder / "cases.csv", COLUMNS, ([*map(r.get, COLUMNS)] for r in rows))
-        validate = partial(ovarian, "validate", data, "--output", folder / "validation")
-        yield Row(f"`ovarian validate`, {cases:,} cases", seconds(validate, repeats=1))
+        took = ovarian(OURS, folder, "validate", data, "--output", folder / "validation")
+        yield Row(f"`ovarian validate`, {cases:,} cases", took)
 
 
 def measures(cases):

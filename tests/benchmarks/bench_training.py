@@ -1,4 +1,4 @@
-"""The admin tab's default Train in the real window, and the longest that the window stalls."""
+"""The default Train: as a command, and in the real window with the longest that it stalls."""
 
 from PySide6.QtWidgets import QApplication
 
@@ -10,12 +10,26 @@ from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
 from tests.benchmarks.harness import Row, seconds
 from tests.benchmarks.heartbeat import heartbeat
+from tests.benchmarks.release import against_release, ovarian, unpack_release
 from tests.ui.admin.researcher import Researcher, write_cases
 
 TARGETS = {425: 10, 4250: 60}
 
 
+def command():
+    home = data_folder()
+    release = unpack_release(home)
+    for cases in TARGETS:
+        file = write_cases(home / "cases.csv", cases, drop=())
+
+        def train(tree, file=file):
+            return ovarian(tree, home, "train", file, "--output", home / "model.ovmodel")
+
+        yield against_release(f"ovarian train, {cases:,} cases", release, train, 1 / 1.5, turns=5)
+
+
 def run():
+    yield from command()
     app = QApplication.instance() or QApplication([])
     theme.apply(theme.LIGHT)
     window = Window(Session(Settings(oncology_centre=False)))

@@ -18,7 +18,7 @@ OURS = Path(__file__).parents[2]
 
 def unpack_release(folder):
     """The release's tree, compiled. None where git or the history is absent."""
-    command = ["git", "archive", "--format=zip", COMMIT, "ovarian_desktop", "trained_models"]
+    command = ["git", "archive", "--format=zip", COMMIT]
     try:
         archive = subprocess.run(command, cwd=OURS, check=True, capture_output=True).stdout
     except (OSError, subprocess.CalledProcessError):

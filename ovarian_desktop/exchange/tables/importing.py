@@ -28,7 +28,7 @@ from ovarian_desktop.exchange.tables.coding import (
 )
 from ovarian_desktop.exchange.tables.files import choose_table, read_tables
 from ovarian_desktop.exchange.tables.headers import TARGETS
-from ovarian_desktop.exchange.tables.layout import DataTable
+from ovarian_desktop.exchange.tables.layout import DataColumn, DataTable
 from ovarian_desktop.exchange.tables.mapping import (
     MappedColumn,
     exam_fields,
@@ -79,12 +79,20 @@ class Imported:
     findings: list[Findings]
     table: DataTable
     columns: tuple[MappedColumn, ...]
-    notes: tuple[str, ...] = ()
-    """What the user should know about how the file was read."""
+    remarks: tuple[str, ...] = ()
+    """The notes on the file as a whole."""
     left_out: frozenset[int] = frozenset()
     """The numbers of the rows that the user has said are no cases."""
     corrections: Corrections = field(default_factory=dict)
     """All that the user has said about the file."""
+    used: Sequence[DataColumn | None] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know about how the file was read."""
+        unread = unread_columns([each for each in self.columns if each.column not in self.used], 8)
+        notes = (*self.remarks, *encoding_notes(self.table), *column_notes(self.columns), unread)
+        return tuple(filter(None, notes))
 
     @cached_property
     def rows(self) -> Sequence[int]:
@@ -101,12 +109,7 @@ class Imported:
 
     def using(self, headers: Iterable[str]) -> "Imported":
         """With these columns no longer noted as unread, since the caller reads their cells."""
-        used = [find_column(self.table.columns, header) for header in headers]
-        others = [each for each in self.columns if each.column not in used]
-        old, new = (unread_columns(columns, most=8) for columns in (self.columns, others))
-        return replace(
-            self, notes=tuple(filter(None, (new if n == old else n for n in self.notes)))
-        )
+        return replace(self, used=[find_column(self.table.columns, each) for each in headers])
 
     @property
     def own_fields(self) -> tuple[Field, ...]:
@@ -256,9 +259,7 @@ def import_table(
     if left_empty:
         notes = [*notes, f"What could not be read in {quoted(left_empty)} was left empty."]
     findings = examine_rows(zip(values, problems, strict=True), table.rows)
-    return Imported(
-        findings, table, columns, (*notes, *encoding_notes(table), *column_notes(columns))
-    )
+    return Imported(findings, table, columns, tuple(notes))
 
 
 def _is_spare(mapped: MappedColumn, read: Container[str]) -> bool:

@@ -49,8 +49,6 @@ def column_notes(columns: Sequence[MappedColumn]) -> Iterator[str]:
             yield f"“{each.column.header}” was converted {units}."
         if each.field and not each.is_own and each.column.match and not each.column.match.exact:
             yield f"“{each.column.header}” was read as {each.field.label}."
-    if unread := unread_columns(columns, most=8):
-        yield unread
 
 
 def unread_columns(columns: Sequence[MappedColumn], most: int) -> str:

@@ -9,10 +9,11 @@ from ovarian_desktop.assessment.assess import Assessment
 from ovarian_desktop.assessment.issued import exam_codes
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.exam.fields import FIELDS
+from ovarian_desktop.exam.names import key_of_id
 from ovarian_desktop.exam.sizes import open_sizes
 from ovarian_desktop.progress import Progress
 from ovarian_desktop.record.clinic import Clinic
-from ovarian_desktop.record.values import Traces, Version, key_of_id
+from ovarian_desktop.record.values import Traces, Version
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports.exam.advice_wording import BANDS
 from ovarian_desktop.reports.exam.issuing import add_ca125

@@ -7,12 +7,12 @@ from ovarian_desktop.assessment.issued import LSSVM
 from ovarian_desktop.exam.attachments import shown
 from ovarian_desktop.exam.changes import AnswerChange
 from ovarian_desktop.exam.exam import LESION_ID, Exam
-from ovarian_desktop.exam.fields import FIELDS, SIDES, label_of
-from ovarian_desktop.exam.ovaries import lesion_positions
+from ovarian_desktop.exam.fields import FIELDS, label_of
 from ovarian_desktop.record.values import OUTCOMES, Histology, Send, Version
 from ovarian_desktop.reports.exam.advice_wording import (
     ACTION_WORDS,
     BANDS,
+    name_among,
     stored_headline,
     tone_of,
 )
@@ -52,11 +52,7 @@ def version_heading(version: Version) -> str:
 
 
 def entry_name(exam: Exam, position: int) -> str:
-    """A lesion by its number on the form, or an ovary that has none by its side."""
-    side = exam.lesions[position].get("side", "")
-    if position not in (lesions := lesion_positions(exam)):
-        return f"{side.capitalize()} ovary"
-    return f"Lesion {lesions.index(position) + 1}" + (f" ({side})" if side in SIDES else "")
+    return name_among(exam.findings(), position)
 
 
 def described(exam: Exam) -> list[int]:

@@ -19,9 +19,9 @@ from ovarian_desktop.exam.attachments import (
     with_study,
 )
 from ovarian_desktop.exam.exam import Exam
+from ovarian_desktop.exam.names import searchable
 from ovarian_desktop.exchange.dicom.servers import Servers
 from ovarian_desktop.progress import Progress
-from ovarian_desktop.record.values import searchable
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.reports import study_list
 from ovarian_desktop.ui.clinic.open_exam import OpenExam
