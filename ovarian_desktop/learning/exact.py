@@ -12,6 +12,8 @@ from ovarian_desktop.learning.kernels import Basis, rbf
 from ovarian_desktop.learning.latent import Latent, Solution, Variance
 from ovarian_desktop.refusal import Refusal
 
+_STRIP = 150
+
 
 class Dual:
     """Eq. 3, through LLᵀ = A = K + diag(noise), where a case's noise is 1 / (γ weight).
@@ -52,14 +54,22 @@ class Dual:
         return np.asarray(self._substitute(self.lower, halfway, lower=True, trans=1), np.float64)
 
 
+def _kernel(Z: Floats, sigma: float) -> Floats:
+    """K's upper triangle, which is all that `Dual` reads."""
+    kernel = np.empty((len(Z), len(Z)))
+    for start in range(0, len(Z), _STRIP):
+        kernel[start : start + _STRIP, start:] = rbf(Z[start : start + _STRIP], Z[start:], sigma)
+    return kernel
+
+
 def exact_latent(cases: WeightedCases, gamma: float, sigma: float) -> Latent:
     """The latent output of `solve_exactly`, in half its time."""
-    dual = Dual(cases, gamma, rbf(cases.inputs, cases.inputs, sigma))
+    dual = Dual(cases, gamma, _kernel(cases.inputs, sigma))
     return Latent(Basis(cases.inputs, sigma), dual.support, dual.bias)
 
 
 def solve_exactly(cases: WeightedCases, gamma: float, sigma: float) -> Solution:
-    dual = Dual(cases, gamma, rbf(cases.inputs, cases.inputs, sigma))
+    dual = Dual(cases, gamma, _kernel(cases.inputs, sigma))
     inverse = lapack.dtrtri(dual.lower, lower=True, overwrite_c=True)[0]
     # R = L⁻ᵀ − s (L⁻¹1)ᵀ / 1ᵀs has R Rᵀ = C.
     sums = inverse @ np.ones(len(cases))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ovarian_desktop.learning.arrays import Floats
+from ovarian_desktop.learning.arrays import Flags, Floats
 from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.evidence import GAMMA_RANGE, Evidence, most_parameters
 from ovarian_desktop.learning.exact import Dual
@@ -18,6 +18,8 @@ from ovarian_desktop.learning.kernels import log_rbf
 from ovarian_desktop.learning.width import Width, log_sigma_range
 
 _LONGEST_STEPS = np.array([2.0, 0.4])
+_FACTORS_BIAS = np.array([0.36, 0.18])
+"""By about this much a factor's best log γ and log σ are too high."""
 _MOST_STEPS = 4
 """A summit that is further off comes from nearly equal rows, and predicts worse."""
 _NO_GAIN = 0.04
@@ -51,32 +53,36 @@ class _Optimum(NamedTuple):
 
 def refined(cases: WeightedCases, width: Width, *, free_gamma: bool) -> tuple[float, float]:
     """The γ and σ of greatest evidence near a factor's optimum, or near its alternative."""
-    narrowest, widest = log_sigma_range(cases)
-    best = _ascend(cases, width, free_gamma, (narrowest, widest))
+    free = np.array([free_gamma, True])
+    low, high = np.array([np.log(GAMMA_RANGE), log_sigma_range(cases)]).T
+    best = _ascend(cases, width, _FACTORS_BIAS, free, (low, high), -inf)
     if width.alternative is not None:
         reach = log(width.alternative.sigma) + 2 * _LONGEST_STEPS[1]
         if log(best.sigma) > reach:
-            bounds, to_beat = (narrowest, reach), best.log_evidence
-            best = max(best, _ascend(cases, width.alternative, free_gamma, bounds, to_beat))
+            bounds = low, np.array([high[0], reach])
+            other = _ascend(cases, width.alternative, 0, free, bounds, best.log_evidence)
+            best = max(best, other)
     return best.gamma if free_gamma else width.evidence.gamma, best.sigma
 
 
 def _ascend(
     cases: WeightedCases,
     width: Width,
-    free_gamma: bool,
-    log_sigmas: tuple[float, float],
-    to_beat: float = -inf,
+    bias: Floats | float,
+    free: Flags,
+    bounds: tuple[Floats, Floats],
+    to_beat: float,
 ) -> _Optimum:
+    """`bias`, `free` and each of `bounds` are for log γ and log σ."""
     if width.is_exact:
         return _Optimum(width.evidence.log_evidence, width.evidence.gamma, width.sigma)
-    probes = _probes(cases)
-    free = np.array([free_gamma, True])
-    tilt = np.array([0, width.occam_slope])
-    low, high = np.array([np.log(GAMMA_RANGE), log_sigmas]).T
-    here = local_quadratic(cases, np.log([width.evidence.gamma, width.sigma]), probes)
+    probes, tilt, (low, high) = _probes(cases), np.array([0, width.occam_slope]), bounds
+    start = np.log([width.evidence.gamma, width.sigma])
+    here = local_quadratic(cases, start + np.clip(low - start, -bias, 0) * free, probes)
     information = here.information
     cap = max(most_parameters(cases.count), here.evidence.effective_parameters)
+    # With more cases the evidence is nearer to a quadratic.
+    safe_gain = _SAFE_GAIN * max(cases.count / 300, 1) ** 0.5
     last_step, last_gain = np.zeros(2), 0.0
     for steps_taken in range(_MOST_STEPS):
         least = np.clip(low - here.place, -_LONGEST_STEPS, 0) * free
@@ -86,10 +92,10 @@ def _ascend(
         if step[1] > 0 and here.evidence.log_evidence + 2 * gain < to_beat:
             break  # This is the slope of the wider summit, which has been climbed.
         is_short = abs(step[1]) < _LONGEST_STEPS[1] / 2
-        if gain < (_SAFE_GAIN if steps_taken and is_short else _NO_GAIN):
+        if gain < (safe_gain if steps_taken and is_short else _NO_GAIN):
             last_step, last_gain = step * is_short, gain * is_short
             break
-        for move in (step, 0.3 * step) if gain > _SAFE_GAIN else (step,):
+        for move in (step, 0.3 * step) if gain > safe_gain else (step,):
             trial = local_quadratic(cases, here.place + move, probes)
             rise = trial.evidence.log_evidence - here.evidence.log_evidence
             if rise > 0 and trial.evidence.effective_parameters <= cap:

@@ -13,11 +13,8 @@ from ovarian_desktop.learning.spectrum import Moments, Spectrum
 from ovarian_desktop.learning.threads import in_shares
 from ovarian_desktop.learning.width import best_width
 
-EXACT_CASES = 1_200
-"""An RBF model of more cases than this is fitted on a Nyström factor.
-
-scipy keeps the interpreter while it factorises, so a larger one would also hold up the window.
-"""
+EXACT_CASES = 1_500
+"""An RBF model of more cases than this is fitted on a Nyström factor."""
 
 LANDMARKS = 512
 """At most: a smooth model needs fewer."""
