@@ -57,7 +57,6 @@ class CandidateOutputs(NamedTuple):
         from ovarian_desktop.reports.publishing import own_files, write_report
         from ovarian_desktop.reports.training.figures import training_figures
         from ovarian_desktop.reports.training.report import PRIVACY, overview, tripod_report
-        from ovarian_desktop.reports.training.submission import write_training_folder
 
         folder = self.folder
         refuse_overwriting(
@@ -72,6 +71,8 @@ class CandidateOutputs(NamedTuple):
             if self.report:
                 write_report(tripod_report(candidate), self.report)
             if folder:
+                from ovarian_desktop.reports.training.submission import write_training_folder
+
                 step = portion(progress, 0.4, 1)
                 write_training_folder(candidate, folder, self.subgroups, imported, step)
         show_results(imported, training_figures(candidate), overview(candidate), self.as_json)

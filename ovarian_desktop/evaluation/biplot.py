@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.decomposition import PCA
 
 from ovarian_desktop.evaluation.cases import Floats, Rows, varying
 from ovarian_desktop.refusal import Refusal
@@ -24,6 +23,8 @@ class Biplot:
 
 def biplot(X: ArrayLike) -> Biplot:
     """X has shape (cases, variables). A gap, NaN, is put at its variable's mean."""
+    from sklearn.decomposition import PCA  # Training loads this file, and seldom draws a biplot.
+
     values = np.asarray(X, dtype=float)
     columns = np.flatnonzero(varying(values))
     if columns.size < 2 or len(values) < 3:

@@ -1,7 +1,6 @@
 """A lesion's identity, which lasts across versions and exams."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ovarian_desktop.exam.exam import LESION_ID, Exam
@@ -76,7 +75,7 @@ def identify(
         | ({LESION_ID: ids[at]} if at in ids else {})
         for at, texts in enumerate(exam.lesions)
     )
-    return replace(exam, lesions=tuple(lesions))
+    return Exam(exam.patient, tuple(lesions))
 
 
 def _saved(db: Connection, case: int, day: str) -> list[_Saved]:

@@ -58,7 +58,7 @@ class Outcomes(Topic):
             before = entered(db, of.case)
             for position, entry in entries.items():
                 if entry != (old := before.get(position)):
-                    put(db, of.case, position, entry)
+                    put(db, {(of.case, position): entry})
                     action = "cleared" if not entry else "changed" if old else "entered"
                     where = f"case {of.case}, lesion {position + 1}"
                     self._account.note(db, f"outcome {action}", where)
@@ -128,26 +128,31 @@ def _by_case(db: Connection, where: str, *values: object) -> _ByCase:
     return found
 
 
-def put(db: Connection, case: int, position: int, entry: Histology | None) -> None:
+def put(db: Connection, entries: Mapping[tuple[int, int], Histology | None]) -> None:
+    """By case and position."""
     query = (
         "SELECT id, outcome FROM scans JOIN lesions ON id = lesion WHERE exam = ? AND position = ?"
     )
-    if (found := db.execute(query, (case, position)).fetchone()) is None:
-        raise Refusal(f"Case {case} has no lesion {position + 1}.")
-    lesion, before = found
-    if entry and (fault := _fault(db, lesion, entry)):
-        raise Refusal(f"Lesion {position + 1}: {fault}.")
-    entry = entry or Histology("")
-    db.execute(
-        "UPDATE lesions SET outcome = ?, diagnosis = ?, date = ?, stage = ? WHERE id = ?",
-        (entry.outcome, entry.diagnosis, entry.date and str(entry.date), entry.stage, lesion),
+    lesions, scans = [], []
+    for (case, position), entry in entries.items():
+        if (found := db.execute(query, (case, position)).fetchone()) is None:
+            raise Refusal(f"Case {case} has no lesion {position + 1}.")
+        lesion, before = found
+        if entry and (fault := _fault(db, lesion, entry)):
+            raise Refusal(f"Lesion {position + 1}: {fault}.")
+        entry = entry or Histology("")
+        day = entry.date and str(entry.date)
+        lesions.append((entry.outcome, entry.diagnosis, day, entry.stage, lesion))
+        # Correcting an outcome gives no hindsight back, so the blind version stays.
+        corrected = before == entry.outcome or before in HISTOLOGIES
+        scans.append((entry.outcome in ("", NOT_OPERATED), corrected, lesion))
+    db.executemany(
+        "UPDATE lesions SET outcome = ?, diagnosis = ?, date = ?, stage = ? WHERE id = ?", lesions
     )
-    # Correcting an outcome gives no hindsight back, so the blind version stays.
-    corrected = before == entry.outcome or before in HISTOLOGIES
-    db.execute(
+    db.executemany(
         """UPDATE scans SET blind_version = CASE WHEN ? THEN NULL WHEN ? THEN blind_version
         ELSE (SELECT version FROM exams WHERE id = exam) END WHERE lesion = ?""",
-        (entry.outcome in ("", NOT_OPERATED), corrected, lesion),
+        scans,
     )
 
 

@@ -102,9 +102,12 @@ class Transfer(Topic):
         new = {at: each for at, each in enumerate(found) if isinstance(each, cases.Unsaved)}
         saved = cases.insert(db, self._account.user, [*new.values()], "Imported") if new else []
         added = dict(zip(new, saved, strict=True))
-        for at, of in added.items():
-            for lesion, outcome in run[at].incoming.outcomes.items():
-                outcomes.put(db, of.case, lesion, Histology(outcome))
+        histology = {
+            (of.case, lesion): Histology(outcome)
+            for at, of in added.items()
+            for lesion, outcome in run[at].incoming.outcomes.items()
+        }
+        outcomes.put(db, histology)
         return [
             (ImportStatus.ADDED, added[at].case) if isinstance(each, cases.Unsaved) else each
             for at, each in enumerate(found)
@@ -171,7 +174,7 @@ class Transfer(Topic):
             self._account.note(db, "case amended", of.named)
             status = ImportStatus.COMPLETED
         for lesion in sorted(new):
-            outcomes.put(db, of.case, lesion, Histology(each.outcomes[lesion]))
+            outcomes.put(db, {(of.case, lesion): Histology(each.outcomes[lesion])})
             self._account.note(db, "histology imported", f"case {of.case}, lesion {lesion + 1}")
             status = ImportStatus.COMPLETED
         return status
