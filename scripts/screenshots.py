@@ -23,6 +23,7 @@ from ovarian_desktop.reports.case_files import import_cases
 from ovarian_desktop.reports.exam.issuing import save_exam
 from ovarian_desktop.ui import theme
 from ovarian_desktop.ui.admin.data_page import DataPage
+from ovarian_desktop.ui.admin.result_pages import ExplorePage
 from ovarian_desktop.ui.admin.train_page import TrainPage
 from ovarian_desktop.ui.admin.workbench import Step, Workbench
 from ovarian_desktop.ui.exam.examples import examples
@@ -117,6 +118,8 @@ def record_and_training(window: Window) -> None:
     data = first(window, DataPage)
     data.saved.setChecked(True)
     data.go.click()
+    first(window, ExplorePage).go.click()
+    settle(window)
     train = first(window, TrainPage)
     first(window, Workbench).steps.setCurrentIndex(Step.TRAIN)
     train.go.click()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import compress
 from typing import NamedTuple
 
 from ovarian_desktop.record.values import DUE_WITHIN_DAYS, OUTCOMES, Listed, Waiting
@@ -87,11 +88,11 @@ def _name(case: Listed) -> str:
 def _status(case: Listed) -> str:
     if case.withdrawn:
         return "Withdrawn"
+    awaited = compress(("CA 125", "histology"), (case.awaits_ca125, case.awaits_histology))
     states = {
         "Overdue": _is_overdue(case),
         "Unsigned": case.signed == 0,
-        "Awaits CA 125": case.awaits_ca125,
-        "Awaits histology": case.awaits_histology,
+        f"Awaits {', '.join(awaited)}": case.awaits_ca125 or case.awaits_histology,
         "Follow-up ended": case.follow_up_ended,
     }
     outcomes = (OUTCOMES[code] for code in case.outcomes.split())
