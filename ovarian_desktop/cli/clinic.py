@@ -1,7 +1,6 @@
 """`ovarian clinic`."""
 
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -63,20 +62,13 @@ def import_(
     options: ImportOptions = NO_OPTIONS,
 ) -> None:
     """Add a table's exams. Those that the record already has are passed over."""
-    from concurrent.futures import ThreadPoolExecutor
-
     from ovarian_desktop.exchange.tables.importing import read_cases
     from ovarian_desktop.record.settings import load_settings
     from ovarian_desktop.reports.case_files import gaps, identifiers, import_cases
 
     settings = load_settings()
-    with ExitStack() as stack:
-        # The file is read while the password is typed and checked.
-        reading = stack.enter_context(ThreadPoolExecutor(1)).submit(read_cases, file, options)
-        clinic = stack.enter_context(sign_in(user, password_stdin))
-        progress = stack.enter_context(progress_bar())
-        progress(0, f"Reading {file.name}")
-        table = reading.result()
+    with sign_in(user, password_stdin) as clinic, progress_bar() as progress:
+        table = read_cases(file, options, progress=portion(progress, 0, 0.2))
         adding = portion(progress, 0.2, 1)
         imported = import_cases(clinic, table.findings, table.rows, settings, adding, keep or ())
         try:

@@ -54,6 +54,7 @@ class WeightedCases:
         return type(self)(self.inputs[first], targets, weights, self.count - len(first), within)
 
     def rows(self, kept: Indices) -> Self:
+        """Of cases that have not been merged."""
         return type(self)(self.inputs[kept], self.targets[kept], self.weights[kept])
 
     def columns(self, kept: list[int]) -> Self:

@@ -132,7 +132,7 @@ class _RbfSearch:
         def screen(column: int) -> float:
             tick()
             cases = self.cases.columns([*model.columns, column]).merged()
-            if cases.count <= _EXACT_CASES:
+            if cases.count <= _EXACT_CASES:  # Not by rows: all are to be screened in one way.
                 return solve_exactly(cases, gamma, sigma).evidence.log_evidence
             return spectra(cases, landmarks_for(inputs))(sigma).evidence().log_evidence
 

@@ -18,7 +18,7 @@ WIDTH_RANGE = (0.1, 40.0)
 _WHOLE_KERNEL_CASES = 150
 """Up to here the search is fastest on the whole kernel, and needs no refinement."""
 
-_SCAN = (1.4, 4.0, 12.0)
+_SCAN = (0.5, 1.4, 4.0, 12.0)
 _STEP = 0.4
 _ALTERNATIVE_MARGIN = 8
 _CLOSE_ENOUGH = 0.03

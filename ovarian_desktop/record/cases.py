@@ -31,7 +31,7 @@ class Unsaved(NamedTuple):
     findings: list[Findings]
     issued: Issued
     columns: Mapping[str, object] = MappingProxyType({})
-    """Of the exam's row. They replace those of an exam that was done today."""
+    """Values for the exam's row, in place of those that a save from the form would give."""
 
 
 class SavedCases(Topic):

@@ -129,6 +129,15 @@ def test_the_width_search_loses_little_on_real_data(shared, name):
     assert abs(plain.best_evidence(X, y)[0] - fit_lssvm(X, y).log_evidence) < 0.25
 
 
+@pytest.mark.parametrize("size", [150, 400])
+def test_a_fast_wave_is_found_although_every_wide_rbf_sees_only_a_line(size):
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(size, 2))
+        y = random.logistic(size=size) < 3 * np.sin(4 * X[:, 0]) + X[:, 1]
+        assert fit_lssvm(X, y).sigma < 1.2
+
+
 def test_a_given_gamma_is_kept_while_sigma_is_searched():
     X, y, _ = curved(120, 4, inputs=5)
     model = fit_lssvm(X, y, gamma=3.0)

@@ -86,6 +86,7 @@ class Imported:
     corrections: Corrections = field(default_factory=dict)
     """All that the user has said about the file."""
     used: Sequence[DataColumn | None] = ()
+    """The columns whose cells the caller reads: see `using`."""
 
     @property
     def notes(self) -> tuple[str, ...]:
