@@ -3,7 +3,7 @@
 from math import log
 
 import numpy as np
-from scipy.linalg import blas, get_blas_funcs, get_lapack_funcs, lapack
+from scipy.linalg import blas, get_lapack_funcs, lapack
 
 from ovarian_desktop.learning.arrays import Floats
 from ovarian_desktop.learning.cases import WeightedCases
@@ -30,15 +30,16 @@ class Dual:
         self.lower, failed = factorise(kernel.T, lower=True, overwrite_a=True)
         if failed:
             raise Refusal("With so large a gamma the model cannot be solved.")
-        self._substitute = get_blas_funcs("trsv", [kernel])
-        self.solved_ones = self._solve(np.ones(len(cases)))
+        self._substitute = get_lapack_funcs("potrs", [kernel])
+        both = np.column_stack([np.ones(len(cases)), cases.targets])
+        self.solved_ones, solved_targets = self._solve(both).T.astype(np.float64)
         self.mass = float(self.solved_ones.sum())
         self.bias = float(self.solved_ones @ cases.targets / self.mass)
-        self.support = self._solve(cases.targets - self.bias)
+        self.support = solved_targets - self.bias * self.solved_ones
         self._log_determinant = 2 * np.log(self.lower.diagonal(), dtype=np.float64).sum()
 
     def times_c(self, columns: Floats) -> Floats:
-        solved: Floats = get_lapack_funcs("potrs", [self.lower])(self.lower, columns, 1)[0]
+        solved = self._solve(columns)
         solved -= np.outer(self.solved_ones, solved.sum(axis=0) / self.mass)
         return solved
 
@@ -49,9 +50,9 @@ class Dual:
         log_determinant = float(self._log_determinant + scale)
         return Evidence(cases.count, gamma, effective_parameters, misfit, log_determinant)
 
-    def _solve(self, vector: Floats) -> Floats:
-        halfway = self._substitute(self.lower, vector, lower=True)
-        return np.asarray(self._substitute(self.lower, halfway, lower=True, trans=1), np.float64)
+    def _solve(self, columns: Floats) -> Floats:
+        solved: Floats = self._substitute(self.lower, columns, lower=True)[0]
+        return solved
 
 
 def _kernel(Z: Floats, sigma: float) -> Floats:

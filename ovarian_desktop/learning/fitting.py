@@ -81,8 +81,9 @@ def fit(X: ArrayLike, y: ArrayLike, offset: ArrayLike | None, options: FitOption
 def fit_latent(X: Floats, y: Flags, kernel: str) -> Callable[[Floats], Floats]:
     """The latent output of a default fit. It ranks cases, and saves fitting the link."""
     rows, _ = training_order(X, y)
-    standardiser = Standardiser.of(X[rows])
-    latent = tuned_latent(WeightedCases.labelled(standardiser(X[rows]), y[rows]), kernel)
+    X, y = np.asfortranarray(X[rows]), y[rows]  # Sums down a few columns are faster so.
+    standardiser = Standardiser.of(X)
+    latent = tuned_latent(WeightedCases.labelled(standardiser(X), y), kernel)
     return lambda new: in_blocks(latent, standardiser(new))
 
 

@@ -115,12 +115,14 @@ def local_quadratic(cases: WeightedCases, place: Floats, probes: Floats) -> Loca
     """
     gamma, sigma = np.exp(place)
     exponents = np.square(cases.inputs).sum(axis=1) / sigma**2
-    magnification = gamma * (cases.weights * (1 + exponents)).max()
+    magnification = gamma * (np.sqrt(cases.weights) * (1 + exponents)).max()
     is_single = probes.shape[1] < len(cases) and magnification < _SINGLE_PRECISION_MAGNIFICATION
     precision: type[Any] = np.float32 if is_single else np.float64
     inputs, probes = cases.inputs.astype(precision), probes.astype(precision)
     change = log_rbf(inputs, inputs, sigma)
-    kernel = np.exp(np.maximum(change, _LEAST_LOG_KERNEL, out=change))
+    if -4 * exponents.max() < _LEAST_LOG_KERNEL:
+        np.maximum(change, _LEAST_LOG_KERNEL, out=change)
+    kernel = np.exp(change)
     # dA/dlog σ is −2 times this. The cost ignores A's scale, so dA/dlog γ counts as K.
     change *= kernel
     dual = Dual(cases, gamma, kernel)

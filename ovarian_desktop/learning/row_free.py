@@ -14,12 +14,10 @@ from ovarian_desktop.learning.arrays import Floats, Standardiser, in_blocks
 from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.classifier import LSSVM
 from ovarian_desktop.learning.factor import rbf_factor
-from ovarian_desktop.learning.kernels import Factor
 from ovarian_desktop.learning.latent import Latent, Variance
 from ovarian_desktop.learning.link import CalibratedPosterior
 from ovarian_desktop.learning.paper_posterior import PaperPosterior, fit_paper_posterior
-from ovarian_desktop.learning.solving import solve_on_factor
-from ovarian_desktop.learning.spectrum import Moments
+from ovarian_desktop.learning.solving import latent_on_factor, solve_on_factor
 from ovarian_desktop.learning.surrogates import coarse_correlations, rounded, surrogates
 from ovarian_desktop.learning.threads import one_thread
 
@@ -104,19 +102,13 @@ def _rbf_copy(model: LSSVM, sigma: float, Z: Floats, scale: Floats, shift: Float
         landmarks, points = draws[:count], np.vstack([Z, draws[count:]])
         weights = np.where(np.arange(len(points)) < len(Z), 1, _SURROGATE_WEIGHT)
         cases = WeightedCases(points * scale + shift, in_blocks(model.function, points), weights)
-        copy = _ridge(cases, rbf_factor(landmarks, sigma), _CLOSENESS * max(model.gamma, 1))
+        copy = latent_on_factor(
+            cases, rbf_factor(landmarks, sigma), _CLOSENESS * max(model.gamma, 1)
+        )
         outputs = cases.targets[: len(Z)]
         if (in_blocks(copy, Z * scale + shift) - outputs).std() <= _TOLERANCE * outputs.std():
             break
     return copy
-
-
-def _ridge(cases: WeightedCases, factor: Factor, gamma: float) -> Latent:
-    moments = Moments.of(factor, cases)
-    system = moments.products[:-1, :-1] + np.eye(len(factor.whitening)) / gamma
-    coefficients = np.linalg.solve(system, moments.products[-1, :-1])
-    bias = moments.means[-1] - moments.means[:-1] @ coefficients
-    return Latent(factor.basis, factor.whitening @ coefficients, float(bias))
 
 
 def _rbf_posterior(model: LSSVM, sigma: float, Z: Floats, function: Latent) -> Posterior:

@@ -51,7 +51,9 @@ def tune(
 
 def tuned_latent(cases: WeightedCases, kernel: str) -> Latent:
     """The latent output of `tune`, without the leverages, which take as long as the rest."""
-    if kernel == "linear" or len(cases) > EXACT_CASES:
+    if kernel == "linear":
+        return latent_on_factor(cases, linear_factor(cases.inputs.shape[1]), None)
+    if len(cases) > EXACT_CASES:
         return tune(cases, kernel, None, None).latent
     merged = cases.merged()
     return exact_latent(merged, *_inferred(merged, None, None, None))
@@ -78,6 +80,16 @@ def _solve_on_landmarks(
     cases: WeightedCases, gamma: float | None, sigma: float, count: int
 ) -> Solution:
     return solve_on_factor(cases, rbf_factor(landmarks(cases.inputs, count), sigma), gamma)
+
+
+def latent_on_factor(cases: WeightedCases, factor: Factor, gamma: float | None) -> Latent:
+    """The latent output of `solve_on_factor`, without the leverages."""
+    moments = Moments.of(factor, cases)
+    gamma = gamma or Spectrum.of_factor(moments).evidence().gamma
+    system = moments.products[:-1, :-1] + np.eye(len(factor.whitening)) / gamma
+    coefficients = np.linalg.solve(system, moments.products[-1, :-1])
+    bias = moments.means[-1] - moments.means[:-1] @ coefficients
+    return Latent(factor.basis, factor.whitening @ coefficients, float(bias))
 
 
 def solve_on_factor(cases: WeightedCases, factor: Factor, gamma: float | None) -> Solution:

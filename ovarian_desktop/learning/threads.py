@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from contextvars import ContextVar, copy_context
 from functools import cache
+from math import inf
 from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (its BLAS must be loaded before the libraries are listed)
@@ -18,6 +19,9 @@ Result = TypeVar("Result")
 
 _MOST_THREADS = 4
 """Between matrix operations a fit holds the interpreter's lock, so more would only wait for it."""
+
+_FEWEST_FOR_THREADS = 400
+"""Cases. A smaller fit hardly lets go of that lock, so that a second thread only slows it."""
 
 _LEAST_SHARE = 400_000
 """In kernel values. For fewer, starting a thread takes longer than it saves."""
@@ -36,12 +40,18 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def side_by_side(
-    work: Callable[[Item, Progress], Result], items: Sequence[Item], progress: Progress, step: str
+    work: Callable[[Item, Progress], Result],
+    items: Sequence[Item],
+    progress: Progress,
+    step: str,
+    *,
+    cases: float = inf,
 ) -> list[Result]:
     """`work` on each item, in threads, with the results in order. `step` is such as "Fold".
 
     Threads keep the cases in this process, and need nothing special in a frozen program. The
     callback that `work` gets reports the items done, and raises once the user has cancelled.
+    `cases` is the size of each item's fits.
     """
     results: list[Result] = []
 
@@ -53,7 +63,8 @@ def side_by_side(
         _is_alone.set(False)
         return work(item, report)
 
-    with one_thread(), ThreadPoolExecutor(_THREADS) as pool:
+    threads = _THREADS if cases >= _FEWEST_FOR_THREADS else 1
+    with one_thread(), ThreadPoolExecutor(threads) as pool:
         futures = [pool.submit(copy_context().run, beside_others, item) for item in items]
         try:
             for future in futures:

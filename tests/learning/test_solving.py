@@ -10,6 +10,7 @@ from ovarian_desktop.learning import fit_lssvm, solving, threads
 from ovarian_desktop.learning.cases import WeightedCases
 from ovarian_desktop.learning.exact import exact_latent, solve_exactly
 from ovarian_desktop.learning.factor import landmarks, linear_factor, rbf_factor
+from ovarian_desktop.learning.fitting import fit_latent
 from ovarian_desktop.learning.refinement import local_quadratic
 from ovarian_desktop.learning.solving import solve_on_factor
 from ovarian_desktop.learning.spectrum import Spectrum
@@ -136,6 +137,13 @@ def test_a_fast_wave_is_found_although_every_wide_rbf_sees_only_a_line(size):
         X = random.normal(size=(size, 2))
         y = random.logistic(size=size) < 3 * np.sin(4 * X[:, 0]) + X[:, 1]
         assert fit_lssvm(X, y).sigma < 1.2
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_latent_output_alone_is_that_of_a_whole_fit(kernel):
+    X, y, _ = clinical(300, 0)
+    X = X[:, 1:]  # Yes/no findings alone, so that rows are merged.
+    assert_allclose(fit_latent(X, y, kernel)(X), fit_lssvm(X, y, kernel).latent(X), atol=1e-6)
 
 
 def test_a_given_gamma_is_kept_while_sigma_is_searched():

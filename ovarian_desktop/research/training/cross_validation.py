@@ -63,7 +63,8 @@ def cross_validate(
         return model, model.probabilities(model.design(cases.take(split.test).findings, fill=True))
 
     every, folds = list(chain(*repeats)), len(repeats[0])
-    models, risks = zip(*side_by_side(held_out, every, progress, "Validating: fold"), strict=True)
+    done = side_by_side(held_out, every, progress, "Validating: fold", cases=len(every[0].train))
+    models, risks = zip(*done, strict=True)
     results = [np.concatenate(risks[at : at + folds]) for at in range(0, len(every), folds)]
     areas = [
         auc(cases.malignant[tested(splits)], risks_of(probabilities))

@@ -137,7 +137,8 @@ def _cross_validate(
         X, new = fill_gaps(problem.X[fold.train], problem.X[fold.test])
         return _aucs(models, X, problem.y[fold.train], new, problem.y[fold.test])
 
-    return np.array(side_by_side(validated, folds, progress, f"{len(models)} models, fold"))
+    step = f"{len(models)} models, fold"
+    return np.array(side_by_side(validated, folds, progress, step, cases=len(folds[0].train)))
 
 
 def _aucs(
