@@ -51,7 +51,7 @@ def side_by_side(
 
     Threads keep the cases in this process, and need nothing special in a frozen program. The
     callback that `work` gets reports the items done, and raises once the user has cancelled.
-    `cases` is the size of each item's fits.
+    `cases` is the size of each item's fits, if they may be small.
     """
     results: list[Result] = []
 

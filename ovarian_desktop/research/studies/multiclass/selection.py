@@ -82,9 +82,13 @@ def select(sample: MulticlassSample, runs: int, progress: Progress) -> PairwiseS
         ]
         for pair, each in problems.items()
     }
+    ranked = side_by_side(_rank, [*problems.values()], portion(progress, 0, 0.1), "Ranking: pair")
+    rankings = dict(zip(problems, ranked, strict=True))
     comparisons = {
-        pair: _compare(problems[pair], sample.of_pair(pair, test=True), folds[pair], step)
-        for pair, step in _by_size(problems, portion(progress, 0, 0.9)).items()
+        pair: _compare(
+            rankings[pair], problems[pair], sample.of_pair(pair, test=True), folds[pair], step
+        )
+        for pair, step in _by_size(problems, portion(progress, 0.1, 0.9)).items()
     }
     shortlist = promising(comparison.rankings["R1U"] for comparison in comparisons.values())
     choices = {
@@ -100,18 +104,26 @@ def promising(rankings: Iterable[Columns]) -> Columns:
     return tuple(np.lexsort((places.sum(axis=0), places.min(axis=0)))[:PROMISING].tolist())
 
 
-def _compare(
-    train: PairCases, test: PairCases, folds: Sequence[Split], progress: Progress
-) -> SelectorComparison:
-    X, new = fill_gaps(train.X, test.X)
-    rankings = {
+def _rank(train: PairCases, progress: Progress) -> dict[str, Columns]:
+    X, _ = fill_gaps(train.X, train.X)
+    return {
         "ARD-lin": rank_by_relevance(X, train.y, "linear", MOST_INPUTS),
-        "ARD-RBF": rank_by_relevance(X, train.y, "rbf", MOST_INPUTS, portion(progress, 0, 0.1)),
+        "ARD-RBF": rank_by_relevance(X, train.y, "rbf", MOST_INPUTS, progress),
         "R1U": forward_rank_one(X, train.y).columns,
         "R1U backward": backward_rank_one(X, train.y).columns,
     }
+
+
+def _compare(
+    rankings: Mapping[str, Columns],
+    train: PairCases,
+    test: PairCases,
+    folds: Sequence[Split],
+    progress: Progress,
+) -> SelectorComparison:
+    X, new = fill_gaps(train.X, test.X)
     models = [(kernel, rankings[name][:size]) for name, kernel in FAMILIES for size in SIZES]
-    validated = _cross_validate(train, models, folds, portion(progress, 0.1, 1)).mean(axis=0)
+    validated = _cross_validate(train, models, folds, progress).mean(axis=0)
     tested = _aucs(models, X, train.y, new, test.y)
     return SelectorComparison(
         rankings, *np.reshape([validated, tested], (2, len(FAMILIES), len(SIZES)))
@@ -138,7 +150,9 @@ def _cross_validate(
         return _aucs(models, X, problem.y[fold.train], new, problem.y[fold.test])
 
     step = f"{len(models)} models, fold"
-    return np.array(side_by_side(validated, folds, progress, step, cases=len(folds[0].train)))
+    # A linear fit is brief at any size.
+    cases = len(folds[0].train) if any(kernel == "rbf" for kernel, _ in models) else 0
+    return np.array(side_by_side(validated, folds, progress, step, cases=cases))
 
 
 def _aucs(
