@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from math import exp, log, sqrt
 
 import numpy as np
@@ -21,6 +21,7 @@ _WHOLE_KERNEL_CASES = 150
 _SCAN = (0.5, 1.4, 4.0, 12.0)
 _STEP = 0.4
 _ALTERNATIVE_MARGIN = 8
+_SHARP = 2.0
 _CLOSE_ENOUGH = 0.03
 _SHORTEST_STEP = 0.06
 _LITTLE_HIDDEN = 0.03
@@ -87,6 +88,7 @@ def _search(cases: WeightedCases, count: int, gamma: float | None, starts: list[
     tried: dict[float, Evidence] = {}
     is_exact: dict[float, bool] = {}
 
+    @cache
     def height(log_sigma: float) -> float:
         spectrum = spectrum_at(exp(log_sigma))
         tried[log_sigma] = spectrum.evidence(gamma)
@@ -100,6 +102,11 @@ def _search(cases: WeightedCases, count: int, gamma: float | None, starts: list[
         return Width(exp(at), tried[at], slope, is_exact[at], alternative)
 
     maximum = maximise(height, map(log, starts), log_sigma_range(cases))
+    second, first = sorted(each.log_evidence for each in tried.values())[-2:]
+    if is_exact[maximum] and first - second > _SHARP:
+        # No refinement will follow, and a parabola through distant points misses a sharp summit.
+        around = (maximum - _STEP / 3, maximum, maximum + _STEP / 3)
+        maximum = maximise(height, around, log_sigma_range(cases))
     least = tried[maximum].log_evidence - _ALTERNATIVE_MARGIN
     alternatives = [
         at

@@ -146,6 +146,13 @@ def test_the_latent_output_alone_is_that_of_a_whole_fit(kernel):
     assert_allclose(fit_latent(X, y, kernel)(X), fit_lssvm(X, y, kernel).latent(X), atol=1e-6)
 
 
+def test_a_sharp_summit_is_reached_where_the_factor_is_as_good_as_whole():
+    random = np.random.default_rng(8)
+    X = random.uniform(-2, 2, size=(300, 1))
+    y = random.logistic(size=300) < 5 * np.sin(3 * X[:, 0])
+    assert abs(plain.best_evidence(X, y)[0] - fit_lssvm(X, y).log_evidence) < 0.25
+
+
 def test_a_given_gamma_is_kept_while_sigma_is_searched():
     X, y, _ = curved(120, 4, inputs=5)
     model = fit_lssvm(X, y, gamma=3.0)
