@@ -12,7 +12,7 @@ from ovarian_desktop import __version__
 from ovarian_desktop.locations import RESOURCES
 from ovarian_desktop.refusal import Refusal
 from ovarian_desktop.ui import appearance, faults, theme
-from ovarian_desktop.ui.garbage import collection_paused
+from ovarian_desktop.ui.garbage import Collector, collection_paused
 from ovarian_desktop.ui.widgets.messages import PRODUCT, warn
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def start() -> tuple[QApplication, "Window"]:
         app.setApplicationName(PRODUCT)
         app.setApplicationVersion(__version__)
         app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        Collector(app)
         sys.excepthook = faults.handle
         window = open_window()
     return app, window

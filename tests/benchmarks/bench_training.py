@@ -6,6 +6,7 @@ from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.locations import data_folder
 from ovarian_desktop.record.clinic import Clinic
 from ovarian_desktop.ui import theme
+from ovarian_desktop.ui.garbage import Collector
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
 from tests.benchmarks.harness import Row, seconds
@@ -31,6 +32,7 @@ def command():
 def run():
     yield from command()
     app = QApplication.instance() or QApplication([])
+    collector = Collector(app)
     theme.apply(theme.LIGHT)
     window = Window(Session(Settings(oncology_centre=False)))
     window.show()
@@ -51,3 +53,4 @@ def run():
         yield Row(f"Default Train, validated and drawn, {cases:,} cases", training, target)
         yield Row(f"Longest stall from Data to Activate, {cases:,} cases", max(gaps), 0.05)
     window.close()
+    collector.close()

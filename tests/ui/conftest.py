@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.exam.exam import Exam
 from ovarian_desktop.record.settings import save_settings
 from ovarian_desktop.ui import theme
+from ovarian_desktop.ui.garbage import Collector
 from ovarian_desktop.ui.session import Session
 from ovarian_desktop.ui.window import Window
 
@@ -19,8 +22,9 @@ def window(qtbot, qapp, monkeypatch):
     shown = Window(Session(settings))
     theme.apply(theme.LIGHT)
     # Emptied first, or closing would ask whether to save.
-    qtbot.addWidget(shown, before_close_func=lambda closing: closing.session.load(Exam()))
+    qtbot.addWidget(shown, before_close_func=lambda last: last.session.load(Exam()))
     with qtbot.waitActive(shown):
         shown.show()
         shown.activateWindow()
-    return shown
+    with closing(Collector(qapp)):
+        yield shown

@@ -117,6 +117,8 @@ class Hospital:
             (evt.EVT_C_STORE, self.store),
         ]
         listening = entity.make_server(("127.0.0.1", 0), ssl_context=tls, evt_handlers=handlers)
+        # It would collect garbage on its own thread, which can deadlock a window: see Collector.
+        listening.service_actions = lambda: None
         entity._servers.append(listening)
         threading.Thread(target=listening.serve_forever, args=(0.01,), daemon=True).start()
         try:
