@@ -19,10 +19,6 @@ LSSVM = "lssvm"
 """The id of the LS-SVM in use, among the scores' ids."""
 
 
-def issued_results(assessment: Assessment) -> dict[str, Any]:
-    return issued_results_of_each([assessment])[0]
-
-
 def issued_results_of_each(assessments: Sequence[Assessment]) -> list[dict[str, Any]]:
     """Step by step, which for many exams is much faster than exam by exam."""
     results = [each for exam in assessments for each in exam.lesions]

@@ -38,9 +38,9 @@ def tune(
     if kernel == "linear":
         return solve(cases, gamma, None)
     if len(cases) > (_EXACT_IF_GIVEN if gamma and sigma else EXACT_CASES):
-        sample = cases.rows(np.arange(0, len(cases), max(len(cases) // _SEARCHED_CASES, 1)))
         if sigma:
             return solve(cases, gamma, sigma)
+        sample = cases.rows(np.arange(0, len(cases), max(len(cases) // _SEARCHED_CASES, 1)))
         width = best_width(sample.merged(), gamma, near, grow=True)
         # The effective parameters grow more slowly than the root of the number of cases.
         parameters = width.evidence.effective_parameters * (len(cases) / len(sample)) ** 0.5

@@ -5,7 +5,6 @@ from datetime import date
 import pytest
 
 from ovarian_desktop.assessment.assess import assess_exam
-from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.assessment.plan import Plan, PlanAction
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.assessment.settings import Settings
@@ -14,6 +13,7 @@ from ovarian_desktop.exam.findings import Needs, NotGiven
 from ovarian_desktop.models.card import TopLineRole
 from ovarian_desktop.models.decision import Thresholds
 from ovarian_desktop.reports.exam.advice_wording import own_plan_text, stored_headline, tone_of
+from ovarian_desktop.reports.exam.issuing import issued_with
 from ovarian_desktop.reports.exam.reason_wording import why
 from ovarian_desktop.reports.exam.top_line_wording import top_line_text as said
 from ovarian_desktop.scores.bands import Band, band_of
@@ -30,7 +30,7 @@ def ovary(side, finding="none", **more):
 
 
 def tone(assessment):
-    return tone_of(issued_results(assessment)["advice"])
+    return tone_of(issued_with(assessment).results["advice"])
 
 
 def local_models(**card):
@@ -74,7 +74,7 @@ def test_the_plan_its_colour_its_words_and_what_set_it(changes, plan, colour, st
     assert step in said(found).next_step
     assert set_by in said(found).set_by
     assert said(found).action == stored_headline(
-        json.loads(json.dumps(issued_results(found)))["advice"]
+        json.loads(json.dumps(issued_with(found).results))["advice"]
     )
 
 
@@ -166,7 +166,7 @@ def test_one_side_never_clears_the_patient():
     found = assessed(ovary("left"))
     assert (said(found).action, tone(found)) == ("No follow-up for what is described", "plain")
     assert said(found).notes == ("The right side is not described.",)
-    assert stored_headline(issued_results(found)["advice"]) == said(found).action
+    assert stored_headline(issued_with(found).results["advice"]) == said(found).action
 
 
 def test_reassurance_about_one_of_two_lesions_says_so():

@@ -5,7 +5,6 @@ import csv
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from ovarian_desktop.assessment.issued import issued_results
 from ovarian_desktop.assessment.results import demonstration_models
 from ovarian_desktop.assessment.settings import Settings
 from ovarian_desktop.cohorts.simulation import simulate
@@ -17,6 +16,7 @@ from ovarian_desktop.reports.document import Table
 from ovarian_desktop.reports.exam.assess_file import assess_file
 from ovarian_desktop.reports.exam.columns import lesion_records
 from ovarian_desktop.reports.exam.facts import all_facts
+from ovarian_desktop.reports.exam.issuing import issued_with
 from ovarian_desktop.reports.exam.page import as_plain_text
 from ovarian_desktop.reports.exam.report import exam_report
 from ovarian_desktop.reports.exam.top_line_wording import top_line_text
@@ -61,7 +61,7 @@ def test_it_is_in_the_csv_and_in_what_the_record_keeps(tmp_path):
     assess_file(tmp_path / "in.csv", tmp_path / "out.csv")
     (row,) = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
     assert list(row.items())[-1] == ("size_index", "45")
-    (kept,) = issued_results(assessed(answers()))["lesions"]
+    (kept,) = issued_with(assessed(answers())).results["lesions"]
     assert kept["scores"]["size"] == {"value": 45, "positive": True}
 
 
@@ -84,6 +84,6 @@ def test_it_is_monitored_on_a_record_from_before_it_was_declared():
 
 def test_a_comparator_is_kept_but_stays_off_the_screen_and_the_csv():
     found = assessed(answers())
-    assert issued_results(found)["lesions"][0]["scores"]["ca125"]["value"] == 15
+    assert issued_with(found).results["lesions"][0]["scores"]["ca125"]["value"] == 15
     assert "CA 125 alone" not in as_plain_text(exam_report(found))
     assert "ca125" not in lesion_records(found)[0]

@@ -88,7 +88,7 @@ class Imported:
     used: Sequence[DataColumn | None] = ()
     """The columns whose cells the caller reads: see `using`."""
 
-    @property
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how the file was read."""
         unread = unread_columns([each for each in self.columns if each.column not in self.used], 8)

@@ -49,10 +49,14 @@ def _share_of_type(position: int) -> Callable[[Types], float | None]:
     return lambda types: (*types.probabilities, None)[position]
 
 
-_OF_THE_RISK = {f"lssvm_{name}": attrgetter(name) for name in ("risk", "low", "high")}
-_OF_THE_RISK["lssvm_model"] = _TITLE = attrgetter("model.card.title")
-_OF_THE_TYPES = {name: _share_of_type(at) for at, name in enumerate(_TYPES)} | {
-    "types_model": _TITLE
+_TITLE = attrgetter("model.card.title")
+_OF_THE_RISK = {
+    "lssvm_model": _TITLE,
+    **{f"lssvm_{name}": attrgetter(name) for name in ("risk", "low", "high")},
+}
+_OF_THE_TYPES: dict[str, Callable[[Types], Cell]] = {
+    "types_model": _TITLE,
+    **{name: _share_of_type(at) for at, name in enumerate(_TYPES)},
 }
 
 
@@ -89,7 +93,7 @@ def assess_table(
 
 
 def _rows(assessments: Sequence[Assessment]) -> Iterator[tuple[Cell, ...]]:
-    """Column by column, which on a large file is twice as fast as lesion by lesion."""
+    """Column by column, which on a large file takes a third less time than lesion by lesion."""
     exams = [exam for exam in assessments for _ in exam.lesions]
     tops = [top for exam in assessments for top in [top_line_text(exam)] * len(exam.lesions)]
     results = [each for exam in assessments for each in exam.lesions]
